@@ -1,0 +1,85 @@
+package typeinfo
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// Column is a run of lanes of one type, laid out as the device sees them.
+type Column struct {
+	Type  Type
+	Bytes []byte
+}
+
+// NewColumn returns n zero lanes.
+func NewColumn(t Type, n int) Column {
+	var c Column
+	c.Reset(t, n)
+	return c
+}
+
+// ColumnOf returns a column that holds the given bit patterns.
+func ColumnOf(t Type, lanes []uint64) Column {
+	c := NewColumn(t, len(lanes))
+	for i, bits := range lanes {
+		c.Set(i, bits)
+	}
+	return c
+}
+
+// Reset makes c hold n lanes of unspecified value, reusing its memory if it can.
+func (c *Column) Reset(t Type, n int) {
+	size := n * t.Size()
+	if cap(c.Bytes) < size {
+		c.Bytes = bytesOf(make([]uint64, (size+7)/8))
+	}
+	c.Type, c.Bytes = t, c.Bytes[:size]
+}
+
+// Len returns the number of lanes.
+func (c Column) Len() int { return len(c.Bytes) / c.Type.Size() }
+
+// Slice returns lanes from up to, but not including, to. It shares c's memory.
+func (c Column) Slice(from, to int) Column {
+	size := c.Type.Size()
+	return Column{c.Type, c.Bytes[from*size : to*size : to*size]}
+}
+
+// At returns the bits of lane i.
+func (c Column) At(i int) uint64 {
+	switch c.Type.Size() {
+	case 1:
+		return uint64(c.Bytes[i])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(c.Bytes[2*i:]))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(c.Bytes[4*i:]))
+	}
+	return binary.LittleEndian.Uint64(c.Bytes[8*i:])
+}
+
+// Set stores the low bits of a value in lane i.
+func (c Column) Set(i int, bits uint64) {
+	switch c.Type.Size() {
+	case 1:
+		c.Bytes[i] = byte(bits)
+	case 2:
+		binary.LittleEndian.PutUint16(c.Bytes[2*i:], uint16(bits))
+	case 4:
+		binary.LittleEndian.PutUint32(c.Bytes[4*i:], uint32(bits))
+	default:
+		binary.LittleEndian.PutUint64(c.Bytes[8*i:], bits)
+	}
+}
+
+// Lanes views c's memory as values of T, whatever c's own type.
+func Lanes[T Scalar](c Column) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(c.Bytes))), len(c.Bytes)/int(unsafe.Sizeof(T(0))))
+}
+
+// View returns a column that shares the memory of lanes.
+func View[T Scalar](lanes []T) Column { return Column{typeOf[T](), bytesOf(lanes)} }
+
+func bytesOf[T Scalar](lanes []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(lanes))), len(lanes)*int(unsafe.Sizeof(T(0))))
+}
