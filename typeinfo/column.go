@@ -83,3 +83,32 @@ func View[T Scalar](lanes []T) Column { return Column{typeOf[T](), bytesOf(lanes
 func bytesOf[T Scalar](lanes []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(lanes))), len(lanes)*int(unsafe.Sizeof(T(0))))
 }
+
+// Fill stores the same bits in every lane.
+func (c Column) Fill(bits uint64) {
+	if len(c.Bytes) > 0 {
+		c.Set(0, bits)
+	}
+	for done := c.Type.Size(); done < len(c.Bytes); done *= 2 {
+		copy(c.Bytes[done:], c.Bytes[:done])
+	}
+}
+
+// Gather sets lane j of c to lane at[j] of from.
+func (c Column) Gather(from Column, at []int) { movers[c.Type.Size()](c, from, at, true) }
+
+// Scatter sets lane at[j] of c to lane j of from.
+func (c Column) Scatter(from Column, at []int) { movers[c.Type.Size()](from, c, at, false) }
+
+var movers = [...]func(dense, sparse Column, at []int, gather bool){1: move[uint8], 2: move[uint16], 4: move[uint32], 8: move[uint64]}
+
+func move[T Integer](dense, sparse Column, at []int, gather bool) {
+	d, s := Lanes[T](dense), Lanes[T](sparse)
+	for j, i := range at {
+		if gather {
+			d[j] = s[i]
+		} else {
+			s[i] = d[j]
+		}
+	}
+}
