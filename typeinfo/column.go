@@ -27,6 +27,15 @@ func ColumnOf(t Type, lanes []uint64) Column {
 	return c
 }
 
+// ColumnsOf returns a column of each type, holding the bit patterns at the same index.
+func ColumnsOf(types []Type, lanes [][]uint64) []Column {
+	columns := make([]Column, len(types))
+	for k, t := range types {
+		columns[k] = ColumnOf(t, lanes[k])
+	}
+	return columns
+}
+
 // Reset makes c hold n lanes of unspecified value, reusing its memory if it can.
 func (c *Column) Reset(t Type, n int) {
 	size := n * t.Size()
