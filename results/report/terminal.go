@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"conform/results"
+	"conform/results/gate"
+)
+
+// Limits that keep the text short when everything fails.
+const (
+	findingsInFull  = 10
+	findingsByTitle = 40
+	namesListed     = 10
+)
+
+// Text is the findings and the summary, for a terminal or a log. dir is the
+// output folder, or "" if there is none.
+func (r *Report) Text(dir string) string {
+	var text strings.Builder
+	r.findingsText(&text, dir)
+
+	var improved, missing []string
+	for i, status := range r.Statuses {
+		switch o := &r.Outcomes[i]; {
+		case status == results.Missing:
+			missing = append(missing, o.Name)
+		case status != o.Status && !gate.Passes(status):
+			improved = append(improved, o.Name+","+string(status))
+		}
+	}
+	section(&text, "Better than the baseline, which needs updating", improved, namesListed)
+	section(&text, "Without a result", missing, 3)
+	section(&text, "Baseline entries that match no case", r.Expected.Unknown, namesListed)
+	section(&text, "Skipped", r.skipReasons(), 5)
+
+	text.WriteString("\n")
+	for _, f := range r.facts() {
+		fmt.Fprintf(&text, "%-15s %s\n", f.Name, f.Value)
+	}
+	var counts []string
+	for _, status := range r.statusOrder() {
+		counts = append(counts, Number(r.Counts[status])+" "+string(status))
+	}
+	fmt.Fprintf(&text, "%-15s %s\n", "Results", strings.Join(counts, ", "))
+	if dir != "" {
+		fmt.Fprintf(&text, "%-15s %s\n", "Report", filepath.Join(dir, PageName))
+	}
+	text.WriteString(r.conclusion() + "\n")
+	return results.Printable(text.String())
+}
+
+// findingsText shows new findings in full, and those that the baseline or the
+// flakes excuse by title alone.
+func (r *Report) findingsText(text *strings.Builder, dir string) {
+	for i := range r.Findings[:min(len(r.Findings), findingsByTitle)] {
+		f := &r.Findings[i]
+		full := i < findingsInFull && f.Status != gate.ExpectedFail && f.Status != gate.KnownFlake
+		if full || i == 0 {
+			text.WriteString("\n")
+		}
+		fmt.Fprintf(text, "Finding %d, %s in %s: %s\n", i+1, f.Status, Count(len(f.Cases), "case"), f.Title())
+		if !full {
+			continue
+		}
+		body := fmt.Sprintf("%-11s %s\n%-11s %s\n", "affects", f.Scope(), "example", f.Example.Name) + Detail(&r.Header, f.Example, Brief)
+		if file := r.Reproducers[f.Example.Name]; file != "" {
+			body += fmt.Sprintf("%-11s %s\n", "reproducer", filepath.Join(dir, file))
+		}
+		for line := range strings.Lines(body) {
+			text.WriteString("  " + line)
+		}
+	}
+	if more := len(r.Findings) - findingsByTitle; more > 0 {
+		fmt.Fprintf(text, "... and %s\n", Count(more, "more finding"))
+	}
+}
+
+// skipReasons counts the skipped cases by reason, in order of appearance.
+func (r *Report) skipReasons() []string {
+	var reasons []string
+	counts := map[string]int{}
+	for i := range r.Outcomes {
+		if o := &r.Outcomes[i]; o.Status == results.Skip {
+			if counts[o.Message]++; counts[o.Message] == 1 {
+				reasons = append(reasons, o.Message)
+			}
+		}
+	}
+	for i, reason := range reasons {
+		reasons[i] = Count(counts[reason], "case") + ": " + head(reason, 1)
+	}
+	return reasons
+}
+
+// section writes a heading and the first of its lines, if it has any.
+func section(text *strings.Builder, heading string, lines []string, limit int) {
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintf(text, "\n%s:\n", heading)
+	for _, line := range lines[:min(len(lines), limit)] {
+		text.WriteString("  " + line + "\n")
+	}
+	if len(lines) > limit {
+		fmt.Fprintf(text, "  ... and %s more\n", Number(len(lines)-limit))
+	}
+}
