@@ -2,7 +2,17 @@
 // implements it with real OpenCL, and package mock for the harness's own tests.
 package backend
 
-import "errors"
+import (
+	"errors"
+	"io"
+)
+
+// Driver finds and opens devices. If trace is not nil, every call to the
+// driver, then and later, is written to it.
+type Driver interface {
+	List(trace io.Writer) ([]Facts, error)
+	Open(platform, device int, trace io.Writer) (Device, error)
+}
 
 // Device is one open device with one in-order queue. It is not safe for concurrent use.
 type Device interface {
@@ -34,10 +44,19 @@ type Kernel interface {
 type Buffer interface {
 	Write(offset int, data []byte) error
 	Read(offset int, data []byte) error
-	// Map lets use read and change the first size bytes, in place if the device can.
-	Map(size int, use func(data []byte)) error
+	// Map lends use the first size bytes, in place if the device can.
+	Map(size int, access Access, use func(data []byte)) error
 	Release()
 }
+
+// Access says what is done with mapped bytes.
+type Access uint8
+
+// The kinds of access. With Write alone, the bytes start out unspecified.
+const (
+	Read Access = 1 << iota
+	Write
+)
 
 // Range is an NDRange. A nil Local lets the driver choose; a nil Offset is zero.
 type Range struct {

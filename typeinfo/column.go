@@ -2,6 +2,7 @@ package typeinfo
 
 import (
 	"encoding/binary"
+	"iter"
 	"unsafe"
 )
 
@@ -118,6 +119,28 @@ func move[T Integer](dense, sparse Column, at []int, gather bool) {
 			d[j] = s[i]
 		} else {
 			s[i] = d[j]
+		}
+	}
+}
+
+// Differences yields each lane in which c and other have different bits.
+func (c Column) Differences(other Column) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		size := c.Type.Size()
+		perWord, lane, mask := 8/size, 0, c.Type.Mask()
+		theirs := Lanes[uint64](other)
+		for w, word := range Lanes[uint64](c) {
+			for i, rest := lane, word^theirs[w]; rest != 0; i, rest = i+1, rest>>(8*size) {
+				if rest&mask != 0 && !yield(i) {
+					return
+				}
+			}
+			lane += perWord
+		}
+		for ; lane < c.Len(); lane++ {
+			if c.At(lane) != other.At(lane) && !yield(lane) {
+				return
+			}
 		}
 	}
 }

@@ -52,6 +52,9 @@ func (t Type) Mask() uint64 { return ^uint64(0) >> (64 - t.Bits()) }
 // SignBit returns a value with only the top bit of t set.
 func (t Type) SignBit() uint64 { return 1 << (t.Bits() - 1) }
 
+// Repeat returns a 64-bit word with the low bits of v in each of its lanes of type t.
+func (t Type) Repeat(v uint64) uint64 { return ^uint64(0) / t.Mask() * (v & t.Mask()) }
+
 // IsFloat reports whether t is half, float or double.
 func (t Type) IsFloat() bool { return t >= Half }
 

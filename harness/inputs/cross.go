@@ -54,7 +54,7 @@ func leading(lists [][]uint64, budget int) [][]uint64 {
 		grew = false
 		for k := range cut {
 			n := len(cut[k])
-			if n < len(lists[k]) && (size/n*(n+1) <= budget || len(lists) == 1) {
+			if n < len(lists[k]) && size/n*(n+1) <= budget {
 				cut[k], size, grew = lists[k][:n+1], size/n*(n+1), true
 			}
 		}

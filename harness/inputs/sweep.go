@@ -14,6 +14,8 @@ const BlockLanes = Period * 1024
 // Sweep is a long run of inputs described so briefly that a device can
 // generate it: one block's worth of pattern, and one key a block.
 type Sweep struct {
+	// Name tells apart the sweeps of the same operands.
+	Name   string
 	Blocks int
 	// Patterns and Keys have one entry for each operand.
 	Patterns []Pattern
@@ -38,8 +40,7 @@ func (s *Sweep) Fill(block int, into []typeinfo.Column) {
 func (p Pattern) Fill(key uint64, into typeinfo.Column) {
 	// The lanes of a 64-bit word are added at once, with the carries between them held back.
 	t := p.Base.Type
-	ones := ^uint64(0) / t.Mask()
-	tops, keys := ones*t.SignBit(), ones*(key&t.Mask())
+	tops, keys := t.Repeat(t.SignBit()), t.Repeat(key)
 	low, high := keys&^tops, keys&tops
 	base := typeinfo.Lanes[uint64](p.Base)
 	free, out := typeinfo.Lanes[uint64](p.Free)[:len(base)], typeinfo.Lanes[uint64](into)[:len(base)]
@@ -53,7 +54,7 @@ var patterns memo[Pattern]
 
 // Random returns a sweep of random values. A longer one starts with a shorter one.
 func Random(operands []Operand, seed uint64, blocks int) *Sweep {
-	s := &Sweep{Blocks: blocks}
+	s := &Sweep{Name: fmt.Sprint("seed ", seed), Blocks: blocks}
 	for k, o := range operands {
 		name := fmt.Sprint(k, " ", Key(operands[k:k+1]))
 		s.Patterns = append(s.Patterns, patterns.get(fmt.Sprint(seed, " ", name), func() Pattern {
@@ -110,7 +111,7 @@ func Enumerate(operands []Operand) *Sweep {
 	}
 	spans[fast], strides[fast] = room, 1
 
-	s := &Sweep{Blocks: 1}
+	s := &Sweep{Name: "whole", Blocks: 1}
 	steps := make([]int, len(operands))
 	for k, o := range operands {
 		steps[k] = (1<<o.Type.Bits() + spans[k] - 1) / spans[k]

@@ -1,0 +1,271 @@
+package execute
+
+import (
+	"errors"
+	"slices"
+
+	"conform/backend"
+	"conform/harness/digest"
+	"conform/harness/inputs"
+	"conform/harness/judge"
+	"conform/typeinfo"
+)
+
+// span is blocks of a sweep that stay on the device. It generates their
+// inputs there, and compares digests in place of lanes. A block whose digest
+// is not yet known is read back and judged.
+type span struct {
+	*Runner
+	group     *group
+	part      int
+	numbers   []int
+	summaries []digest.Summary
+
+	in []backend.Buffer
+	// out is where the next case writes, and next where the one after it does.
+	out, next backend.Buffer
+	// known holds the verdict on each output that has been read back.
+	known map[output]*judge.Verdict
+}
+
+// output is what one block of the span held.
+type output struct {
+	block  int
+	digest uint64
+}
+
+var asExpected = &judge.Verdict{Lanes: inputs.BlockLanes}
+
+func (s *span) run(members []*member) error {
+	if len(s.numbers) == 0 {
+		return nil
+	}
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	// The output holds no poison at first. One extra launch, judged like the
+	// others, leaves right answers for the digest kernel to spoil.
+	launches := append(members[len(members)-1:len(members):len(members)], members...)
+	var verdicts [][]*judge.Verdict
+	for i := 0; i < len(launches) && s.sweeper.distrust == ""; i++ {
+		v, err := s.launch(launches[i])
+		if err == nil && i == 0 {
+			err = s.checkPoison(v)
+		}
+		if err != nil {
+			return err
+		}
+		verdicts = append(verdicts, v)
+	}
+	intact, err := s.intact()
+	if err != nil {
+		return err
+	}
+	if s.sweeper.distrust != "" {
+		return s.readBackInstead(s.group, members, s.part, s.numbers)
+	}
+	if !intact {
+		return s.findOverrun(members)
+	}
+	for i, m := range members {
+		for j, v := range verdicts[i+1] {
+			if first := verdicts[0][j]; m == launches[0] && v.Clean() && !first.Clean() {
+				v = first
+			}
+			m.tally.Add(judge.Place{Part: s.part, Block: s.numbers[j]}, v)
+		}
+	}
+	return nil
+}
+
+// findOverrun looks for the case that wrote where it should not have.
+func (s *span) findOverrun(members []*member) error {
+	if len(members) == 1 {
+		members[0].tally.Fault(judge.Place{Part: s.part, Block: s.numbers[0]}, "the kernel wrote outside its output")
+		return nil
+	}
+	for _, m := range members {
+		if err := s.run([]*member{m}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *span) size() int { return len(s.numbers) * blockBytes(s.group.data.Out) }
+
+// prepare puts the inputs and the guards in place, and makes sure of the
+// inputs before any case runs on them.
+func (s *span) prepare() error {
+	s.enter(Helping, nil)
+	s.known, s.in = map[output]*judge.Verdict{}, nil
+	var repaired []int
+	for j, summary := range s.summaries {
+		if summary.Flags&digest.Repaired != 0 {
+			repaired = append(repaired, j)
+		}
+	}
+	for k, t := range s.group.data.In {
+		buffer := &s.Runner.in[k]
+		err := buffer.reserve(s.device, len(s.numbers)*blockBytes(t))
+		if err == nil && len(repaired) < len(s.numbers) {
+			err = s.sweeper.generate(buffer.Buffer, s.group.parts[s.part].Sweep, k, s.numbers)
+		}
+		if err != nil {
+			return err
+		}
+		s.in = append(s.in, buffer.Buffer)
+	}
+	err := s.withBlocks(repaired, func(at []int, blocks []*judge.Block) (err error) {
+		s.enter(Helping, nil)
+		for i, b := range blocks {
+			for k, column := range b.In {
+				err = errors.Join(err, s.in[k].Write(at[i]*len(column.Bytes), column.Bytes))
+			}
+		}
+		return err
+	})
+	for _, out := range []*growing{&s.Runner.out, &s.sweeper.spare} {
+		if err = errors.Join(err, out.reserve(s.device, s.size()+2*guardSize)); err != nil {
+			return err
+		}
+		err = errors.Join(out.Write(0, guard), out.Write(guardSize+s.size(), guard))
+	}
+	if err != nil {
+		return err
+	}
+	s.out, s.next = s.Runner.out.Buffer, s.sweeper.spare.Buffer
+	right, err := s.inputsRight()
+	if err == nil && !right {
+		s.sweeper.distrust = "the fill or the digest kernel did not run, or gave a wrong result"
+	}
+	return err
+}
+
+func (s *span) inputsRight() (bool, error) {
+	s.enter(Helping, nil)
+	joined := make([]uint64, len(s.numbers))
+	for k, t := range s.group.data.In {
+		sums, err := s.sweeper.digests(s.in[k], nil, 0, t, len(s.numbers))
+		if err != nil {
+			return false, err
+		}
+		for j, sum := range sums {
+			joined[j] = digest.Join(joined[j], sum)
+		}
+	}
+	return slices.EqualFunc(joined, s.summaries, func(sum uint64, s digest.Summary) bool { return sum == s.In }), nil
+}
+
+// withBlocks computes the blocks at the given positions of the span, a few at a time.
+func (s *span) withBlocks(positions []int, use func(at []int, blocks []*judge.Block) error) error {
+	for at := range slices.Chunk(positions, heldBlocks) {
+		numbers := make([]int, len(at))
+		for i, j := range at {
+			numbers[i] = s.numbers[j]
+		}
+		if err := use(at, s.load(s.group, s.part, numbers)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// launch runs one case, and returns the verdict on each block.
+func (s *span) launch(m *member) ([]*judge.Verdict, error) {
+	s.enter(Running, []*member{m})
+	if err := m.launch(len(s.numbers)*inputs.BlockLanes, s.in, s.out, guardSize); err != nil {
+		return nil, err
+	}
+	sums, err := s.sweeper.digests(s.out, s.next, guardSize, s.group.data.Out, len(s.numbers))
+	if err != nil {
+		return nil, err
+	}
+	verdicts := make([]*judge.Verdict, len(sums))
+	var open []int
+	for j, sum := range sums {
+		if summary := s.summaries[j]; sum == summary.Want && summary.Flags&digest.Inexact == 0 {
+			verdicts[j] = asExpected
+		} else if verdicts[j] = s.known[output{j, sum}]; verdicts[j] == nil || !verdicts[j].Clean() {
+			open = append(open, j)
+		}
+	}
+	err = s.withBlocks(open, func(at []int, blocks []*judge.Block) error { return s.settle(m, at, blocks, sums, verdicts) })
+	s.out, s.next = s.next, s.out
+	return verdicts, err
+}
+
+// settle reads back and judges the blocks that have no verdict yet.
+func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64, verdicts []*judge.Verdict) error {
+	size := blockBytes(s.group.data.Out)
+	s.poison = slices.Grow(s.poison[:0], len(at)*size)[:len(at)*size]
+	scratch := func(i int) []byte { return s.poison[i*size:][:size] }
+	s.enter(Running, []*member{m})
+	for i, j := range at {
+		if verdicts[j] == nil {
+			if err := s.out.Read(guardSize+j*size, scratch(i)); err != nil {
+				return err
+			}
+		}
+	}
+	s.enter(Host, []*member{m})
+	honest := slices.Repeat([]bool{true}, len(at))
+	s.parallel(len(at), func(_, i int) {
+		if j := at[i]; verdicts[j] == nil {
+			verdict := *blocks[i].Judge(scratch(i))
+			verdicts[j], honest[i] = &verdict, digest.Of(typeinfo.Column{Bytes: scratch(i)}) == sums[j]
+		}
+	})
+	if slices.Contains(honest, false) {
+		s.sweeper.distrust = "the digest kernel did not run, or gave a wrong result"
+	}
+	s.enter(Running, []*member{m})
+	for i, j := range at {
+		// A spoiled copy of a wrong lane might be the right answer.
+		if s.known[output{j, sums[j]}] = verdicts[j]; !verdicts[j].Clean() {
+			judge.Poison(&blocks[i].Block, scratch(i))
+			if err := s.next.Write(guardSize+j*size, scratch(i)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkPoison makes sure that the digest kernel spoils what it copies, at the
+// end of the last block that the host did not poison itself.
+func (s *span) checkPoison(verdicts []*judge.Verdict) error {
+	j := len(verdicts)
+	for j > 0 && !verdicts[j-1].Clean() {
+		j--
+	}
+	if j == 0 || s.sweeper.distrust != "" {
+		return nil
+	}
+	var written, poison [guardSize / 8]uint64
+	offset := j * blockBytes(s.group.data.Out)
+	err := errors.Join(s.next.Read(offset, typeinfo.View(written[:]).Bytes), s.out.Read(offset, typeinfo.View(poison[:]).Bytes))
+	if err == nil && !slices.EqualFunc(written[:], poison[:], func(w, p uint64) bool { return w^p == judge.PoisonBits }) {
+		s.sweeper.distrust = "the digest kernel did not poison the next output"
+	}
+	return err
+}
+
+// intact reports whether the guards are whole and, if any lane was wrong, the inputs too.
+func (s *span) intact() (bool, error) {
+	if s.sweeper.distrust != "" {
+		return false, nil
+	}
+	before, behind := make([]byte, guardSize), make([]byte, guardSize)
+	for _, out := range []backend.Buffer{s.out, s.next} {
+		if err := errors.Join(out.Read(0, before), out.Read(guardSize+s.size(), behind)); err != nil || overrun(before, behind) != "" {
+			return false, err
+		}
+	}
+	for _, v := range s.known {
+		if !v.Clean() {
+			return s.inputsRight()
+		}
+	}
+	return true, nil
+}

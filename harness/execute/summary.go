@@ -1,0 +1,134 @@
+package execute
+
+import (
+	"fmt"
+
+	"conform/backend"
+	"conform/harness/check"
+	"conform/harness/digest"
+	"conform/harness/inputs"
+	"conform/typeinfo"
+)
+
+const (
+	// heldBlocks is the most blocks that the host keeps at once.
+	heldBlocks = 48
+	// cachedBlocks is the fewest blocks whose summaries are worth a file.
+	cachedBlocks = 256
+)
+
+// shouldSweep reports whether a part is better checked by digests on the device.
+func (r *Runner) shouldSweep(g *group, part check.Part) bool {
+	device := r.device.Facts()
+	if part.Sweep == nil || r.options.ReadBack || !device.Has(typeinfo.ULong.Feature()) {
+		return false
+	}
+	if device.Kind&backend.CPU != 0 {
+		// Reading back is free here. Digests pay only by sparing the reference.
+		return r.env.Tier == check.Exhaustive && part.Blocks > heldBlocks
+	}
+	return part.Blocks > 1 && part.Blocks*len(g.members) >= 16
+}
+
+// sweep runs a part on the device, a large chunk at a time.
+func (r *Runner) sweep(g *group, p int) (err error) {
+	if r.sweeper == nil {
+		r.enter(Helping, nil)
+		if r.sweeper, err = newSweeper(r.device); err != nil {
+			return err
+		}
+	}
+	part, key := g.parts[p], r.cacheKey(g, p)
+	var summaries []digest.Summary
+	if key != "" {
+		summaries = r.cache.Load(key, part.Blocks)
+	}
+	cached, size := summaries != nil, r.chunkBlocks(g.data)
+	if !cached {
+		summaries = make([]digest.Summary, part.Blocks)
+		r.summarize(g, p, 0, summaries[:1])
+	}
+	if summaries[0].Flags&(digest.Repaired|digest.Inexact) != 0 {
+		// The host will need these blocks again.
+		size = min(size, heldBlocks)
+	}
+	for from := 0; from < part.Blocks; from += size {
+		to, members := min(from+size, part.Blocks), hopeful(g.members)
+		if len(members) == 0 {
+			return nil
+		}
+		if r.sweeper.distrust != "" {
+			return r.readBackInstead(g, members, p, count(from, part.Blocks))
+		}
+		if !cached {
+			r.summarize(g, p, from, summaries[from:to])
+		}
+		s := &span{Runner: r, group: g, part: p}
+		for n := from; n < to; n++ {
+			if summaries[n].Flags&digest.Void == 0 {
+				s.numbers, s.summaries = append(s.numbers, n), append(s.summaries, summaries[n])
+			}
+		}
+		if err := s.run(members); err != nil {
+			return err
+		}
+	}
+	if !cached && key != "" {
+		r.cache.Store(key, summaries)
+	}
+	return nil
+}
+
+func (r *Runner) readBackInstead(g *group, members []*member, part int, numbers []int) error {
+	for _, m := range members {
+		m.tally.Note(r.sweeper.distrust + ", so every output was read back")
+	}
+	return r.readBack(g, members, part, numbers)
+}
+
+// cacheKey names everything, beside the code, that a part's summaries depend
+// on. It is empty for a part that is not cached.
+func (r *Runner) cacheKey(g *group, p int) string {
+	part, device := g.parts[p], r.device.Facts()
+	if g.data.Key == "" || part.Blocks < cachedBlocks {
+		return ""
+	}
+	key := fmt.Sprintln(g.data.Key, part.Sweep.Name, part.Blocks, device.Embedded, r.env.BuildOptions)
+	for _, t := range append([]typeinfo.Type{g.data.Out}, g.data.In...) {
+		if t.IsFloat() {
+			key += fmt.Sprintln(device.FP(t))
+		}
+	}
+	return key
+}
+
+// chunkBlocks returns how many blocks of the data fit the runner's share of the device.
+func (r *Runner) chunkBlocks(data *check.Data) int {
+	device := r.device.Facts()
+	lanes := uint64(1) << xSweep
+	if device.Kind&backend.CPU != 0 {
+		lanes = 1 << 20
+	}
+	// Buffers are kept between groups, so each must fit whatever the others have grown to.
+	for _, t := range append([]typeinfo.Type{data.Out}, data.In...) {
+		lanes = min(lanes, min(r.options.Memory/(check.MaxInputs+2), device.MaxAllocation/2)/uint64(t.Size()))
+	}
+	return int(max(1, lanes/inputs.BlockLanes))
+}
+
+// summarize computes the summaries of the blocks from a number on.
+func (r *Runner) summarize(g *group, p, from int, into []digest.Summary) {
+	if len(into) <= heldBlocks {
+		blocks := r.load(g, p, count(from, from+len(into)))
+		r.parallel(len(into), func(_, i int) { into[i] = digest.Summarize(&blocks[i].Block) })
+		return
+	}
+	r.enter(Host, g.members)
+	r.host.group = nil
+	r.host.reserve(max(1, r.options.Threads))
+	r.parallel(len(into), func(thread, i int) {
+		b := &r.host.blocks[thread].Block
+		g.parts[p].Fill(from+i, b)
+		into[i] = digest.Summarize(b)
+	})
+}

@@ -1,0 +1,100 @@
+package harness
+
+import (
+	"cmp"
+	"slices"
+
+	"conform/harness/check"
+)
+
+// A batch is closed at batchWeight of code to compile, or at batchLanes to
+// run. Neither depends on the job count, so a selection always gives the same programs.
+var batchWeight = xenv("XW", 192)
+
+const batchLanes = 1 << 31
+
+// lanesPerWeight is roughly how many lanes run in the time that one simple expression compiles.
+const lanesPerWeight = 1 << 22
+
+// batch is the cases of one program. They have the same build options.
+type batch []*check.Case
+
+func size(c *check.Case, tier check.Tier) (weight int, lanes uint64) {
+	if c.Lanes != nil {
+		lanes = c.Lanes(tier)
+	}
+	return max(1, c.Weight), lanes
+}
+
+// Cost estimates the time that a case takes, in an arbitrary unit.
+func Cost(c *check.Case, tier check.Tier) float64 {
+	weight, lanes := size(c, tier)
+	return float64(weight) + float64(lanes)/lanesPerWeight
+}
+
+// plan packs cases into batches, longest first, keeping together those that share data.
+func plan(cases []*check.Case, tier check.Tier) []batch {
+	type open struct {
+		batch
+		weight int
+		lanes  uint64
+	}
+	var all []*open
+	current := map[string]*open{}
+	for _, group := range groups(cases) {
+		weight, lanes := size(group[0], tier)
+		b := current[group[0].Options]
+		if b != nil && (b.lanes+lanes*uint64(len(group)) > batchLanes || b.weight+weight*len(group) > batchWeight) {
+			b = nil
+		}
+		for _, c := range group {
+			weight, lanes := size(c, tier)
+			if b == nil || b.weight+weight > batchWeight {
+				b = &open{}
+				all, current[c.Options] = append(all, b), b
+			}
+			b.batch, b.weight, b.lanes = append(b.batch, c), b.weight+weight, b.lanes+lanes
+		}
+	}
+	cost := func(b *open) uint64 { return uint64(b.weight) + b.lanes/lanesPerWeight }
+	slices.SortStableFunc(all, func(a, b *open) int { return cmp.Compare(cost(b), cost(a)) })
+	batches := make([]batch, len(all))
+	for i, b := range all {
+		batches[i] = b.batch
+	}
+	return batches
+}
+
+func groups(cases []*check.Case) (groups []batch) {
+	index := map[[2]string]int{}
+	for _, c := range cases {
+		key := [2]string{c.Options, c.Group}
+		i, ok := index[key]
+		if !ok || c.Group == "" {
+			i, groups = len(groups), append(groups, nil)
+			index[key] = i
+		}
+		groups[i] = append(groups[i], c)
+	}
+	return groups
+}
+
+func (b batch) names() []string {
+	names := make([]string, len(b))
+	for i, c := range b {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// halves splits a batch of several cases in two.
+func (b batch) halves() []batch {
+	if len(b) == 0 {
+		return nil
+	}
+	return slices.Collect(slices.Chunk(b, (len(b)+1)/2))
+}
+
+func (b batch) without(others batch) batch {
+	return slices.DeleteFunc(slices.Clone(b), func(c *check.Case) bool { return slices.Contains(others, c) })
+}

@@ -1,0 +1,6 @@
+package worker
+
+import "syscall"
+
+// detached keeps Ctrl-C for the parent.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

@@ -1,0 +1,115 @@
+package worker
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"conform/backend"
+	"conform/harness/catalog"
+	"conform/harness/check"
+	"conform/harness/digest"
+	"conform/harness/execute"
+	"conform/results"
+)
+
+// heapLimit makes the collector keep a worker's own memory well under 1 GiB.
+const heapLimit = 600 << 20
+
+// ServeIfAsked turns the process into a worker, and never returns, if it was
+// started as one. A program that starts workers calls it first.
+func ServeIfAsked(suites []check.Suite, driver backend.Driver) {
+	if os.Getenv(variable) == "" {
+		return
+	}
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(heapLimit)
+	out, err := takeStdout()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "cannot set up a worker:", err)
+		os.Exit(2)
+	}
+	s := &server{catalog: catalog.New(suites), driver: driver, events: gob.NewEncoder(out)}
+	// Reading goes on during a request, to notice the parent's death while the driver hangs.
+	requests := make(chan Request)
+	go func() {
+		for in := gob.NewDecoder(os.Stdin); ; {
+			var r Request
+			if in.Decode(&r) != nil {
+				os.Exit(0)
+			}
+			requests <- r
+		}
+	}()
+	for r := range requests {
+		s.send(Event{End: s.serve(r)})
+	}
+}
+
+type server struct {
+	catalog *catalog.Catalog
+	driver  backend.Driver
+	events  *gob.Encoder
+	runner  *execute.Runner
+}
+
+func (s *server) send(e Event) {
+	if s.events.Encode(e) != nil {
+		os.Exit(0)
+	}
+}
+
+// Enter implements execute.Observer.
+func (s *server) Enter(stage execute.Stage, cases []int) { s.send(Event{Stage: stage, Cases: cases}) }
+
+// Done implements execute.Observer.
+func (s *server) Done(index int, o results.Outcome) { s.send(Event{Cases: []int{index}, Outcome: &o}) }
+
+func (s *server) serve(r Request) *End {
+	var trace io.Writer
+	if r.Trace {
+		trace = os.Stderr
+	}
+	var err error
+	end := &End{}
+	switch {
+	case r.Job != nil:
+		end.Times, err = s.run(r.Job)
+	case r.Open != nil:
+		err = s.open(r.Open, trace)
+	default:
+		end.Devices, err = s.driver.List(trace)
+	}
+	if err != nil {
+		end.Error, end.OutOfMemory = err.Error(), errors.Is(err, backend.ErrMemory)
+	}
+	if refusal := new(execute.Refusal); errors.As(err, &refusal) {
+		end.Refused, end.Blamed = true, refusal.Blamed
+	}
+	return end
+}
+
+func (s *server) open(env *check.Env, trace io.Writer) error {
+	device, err := s.driver.Open(env.Device.PlatformIndex, env.Device.DeviceIndex, trace)
+	if err != nil {
+		return err
+	}
+	if got := device.Facts(); got.Name != env.Device.Name || got.Driver != env.Device.Driver {
+		return fmt.Errorf("the device changed during the run: it is now %s, with driver %s", got.Name, got.Driver)
+	}
+	s.runner = execute.NewRunner(device, env, digest.UserCache())
+	return nil
+}
+
+func (s *server) run(job *Job) (times execute.Times, err error) {
+	cases := make([]check.Case, len(job.Cases))
+	for i, name := range job.Cases {
+		if cases[i], err = s.catalog.Find(name); err != nil {
+			return times, err
+		}
+	}
+	return s.runner.Run(cases, job.BuildOptions, job.Options, s)
+}
