@@ -81,6 +81,9 @@ const (
 	CorrectDivideSqrt
 )
 
+// CorrectDivideSqrtFeature names the need for [CorrectDivideSqrt] on floats, for [Facts.Has].
+const CorrectDivideSqrtFeature = "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
+
 // FP returns the device's capabilities for a floating type.
 func (f *Facts) FP(t typeinfo.Type) FPConfig {
 	return [...]FPConfig{f.HalfFP, f.FloatFP, f.DoubleFP}[t-typeinfo.Half]
@@ -100,6 +103,8 @@ func (f *Facts) Has(feature string) bool {
 		return !f.Embedded || f.Has("cles_khr_int64") || f.Has("cl_khr_fp64")
 	case "cl_khr_fp64":
 		return f.DoubleFP != 0
+	case CorrectDivideSqrtFeature:
+		return f.FloatFP&CorrectDivideSqrt != 0
 	case "cl_khr_extended_bit_ops":
 		return f.Language() >= 310
 	}
