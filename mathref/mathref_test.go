@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"conform/mathref/bigmath"
 	"conform/mathref/mpfrtest"
 )
 
@@ -123,13 +122,10 @@ func relativeError(got, want *big.Float, low, high int) float64 {
 }
 
 func toBig(v Value) *big.Float {
-	switch {
-	case math.IsNaN(v.Hi):
+	if math.IsNaN(v.Hi) {
 		return nil
-	case v.Lo == 0:
-		return bigmath.Shift(bigmath.Num(v.Hi), v.Exp)
 	}
-	return bigmath.Shift(bigmath.For(128).Add(bigmath.Num(v.Hi), bigmath.Num(v.Lo)), v.Exp)
+	return v.Big()
 }
 
 // compare holds one evaluator of f to a limit on its relative error.

@@ -2,7 +2,9 @@ package mathref
 
 import (
 	"math"
+	"math/big"
 
+	"conform/mathref/bigmath"
 	"conform/mathref/dd"
 )
 
@@ -15,6 +17,14 @@ type Value struct {
 
 // Float64 returns the double nearest to v; among subnormals, one of the two nearest.
 func (v Value) Float64() float64 { return Scale(v.Hi, v.Exp) }
+
+// Big returns v, exactly. It must not be a NaN.
+func (v Value) Big() *big.Float {
+	if v.Lo == 0 {
+		return bigmath.Shift(bigmath.Num(v.Hi), v.Exp)
+	}
+	return bigmath.Shift(bigmath.For(2100).Add(bigmath.Num(v.Hi), bigmath.Num(v.Lo)), v.Exp)
+}
 
 // Scale returns x times 2^n, correctly rounded.
 func Scale(x float64, n int) float64 {

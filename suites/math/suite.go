@@ -1,0 +1,72 @@
+// Package math checks the built-in math functions against the specification's
+// error bounds and edge cases.
+package math
+
+import (
+	"slices"
+	"sync"
+
+	"conform/harness/check"
+	"conform/harness/op"
+	"conform/harness/ulp"
+	"conform/typeinfo"
+)
+
+// Suite is "math".
+var Suite = check.Suite{Name: "math", Cases: func() []check.Case { return ulp.SkipRelaxed(op.Cases("math", Ops(), 0)) }}
+
+const (
+	// fullLanes is the number of random inputs in the full tier.
+	fullLanes = 1 << 25
+	// weight is the cost of compiling a call that may be inlined with its tables.
+	weight = 4
+)
+
+// Ops returns the suite's declarations. They are shared: do not change them.
+var Ops = sync.OnceValue(func() []op.Op {
+	var ops []op.Op
+	for _, t := range typeinfo.Floats {
+		ops = slices.Concat(ops, boundedOps(t), exactOps(t))
+	}
+	ops = slices.Concat(ops, reducedOps(), relaxedOps())
+	for i := range ops {
+		ops[i].Weight = weight
+		if ops[i].FullLanes == 0 {
+			ops[i].FullLanes = fullLanes
+		}
+	}
+	return ops
+})
+
+// operandList returns the operands of ref as the arguments of a call.
+func operandList(ref op.Reference) string { return "a, b, c"[:3*len(ref.In)-2] }
+
+// call declares a call of the named built-in.
+func call(name string, ref op.Reference) op.Op {
+	return op.Op{Name: name, Expr: name + "(" + operandList(ref) + ")", Ref: ref}
+}
+
+// withScalar declares the overload of o whose second operand is a scalar.
+func withScalar(o op.Op) op.Op {
+	o.Scalars, o.Widths, o.Extra = "b", typeinfo.VectorWidths, nil
+	return o
+}
+
+// twoResults declares a built-in that returns first and stores second through
+// a pointer, which is to private or to global memory. What it stores is
+// followed by suffix before it is compared.
+func twoResults(name string, first op.Op, variant string, second op.Op, suffix string) []op.Op {
+	callWith := func(pointer string) string { return name + "(" + operandList(first.Ref) + ", " + pointer + ")" }
+	first.Name, first.Setup, first.Expr = name, second.Ref.Out.String()+"{n} v;", callWith("&v")
+	second.Name, second.Variant = name, variant
+	global := second
+	second.Setup, second.Expr = "{R} v; "+callWith("&v")+";", "v"+suffix
+
+	// A packed three-lane vector has no address of its own.
+	global.Variant, global.Widths, global.Stores = variant+"-global", []int{1, 2, 4, 8, 16}, true
+	global.Setup, global.Expr = "global {R} *p = (global {R} *)out + i;", callWith("p")
+	if suffix != "" {
+		global.Expr += "; *p = *p" + suffix
+	}
+	return []op.Op{first, second, global}
+}
