@@ -4,7 +4,9 @@ package suites
 import (
 	"conform/harness/check"
 	"conform/suites/conversions"
+	floatops "conform/suites/float_ops"
 	integerops "conform/suites/integer_ops"
+	"conform/suites/math"
 )
 
 // All returns every built-in suite.
@@ -12,5 +14,7 @@ func All() []check.Suite {
 	return []check.Suite{
 		integerops.Suite,
 		conversions.Suite,
+		floatops.Suite,
+		math.Suite,
 	}
 }
