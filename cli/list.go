@@ -2,6 +2,8 @@ package cli
 
 import (
 	"bufio"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,15 +11,19 @@ import (
 	"conform/harness/check"
 )
 
+const patternHelp = `A case is named suite/operation/type/form. A pattern matches whole segments
+from the left, and * stands for any text within a segment. With no pattern,
+every case of the tier is selected.`
+
 func listCommand(cases *catalog.Catalog) *cobra.Command {
-	var tierName string
+	var tier check.Tier
 	cmd := &cobra.Command{
 		Use: "list [PATTERN...]", Short: "List the cases, one name a line",
+		Long: "List the cases, one name a line. No device is needed.\n\n" + patternHelp,
+		Example: `  conform list integer_ops/abs
+  conform list --tier full 'conversions/*_sat*/double'`,
+		ValidArgsFunction: completeNames(cases),
 		RunE: func(cmd *cobra.Command, patterns []string) error {
-			tier, err := check.ParseTier(tierName)
-			if err != nil {
-				return err
-			}
 			selected, err := cases.Select(patterns, tier)
 			if err != nil {
 				return err
@@ -29,6 +35,24 @@ func listCommand(cases *catalog.Catalog) *cobra.Command {
 			return out.Flush()
 		},
 	}
-	cmd.Flags().StringVar(&tierName, "tier", "quick", "quick, full or exhaustive")
+	registerTier(cmd, &tier)
 	return cmd
+}
+
+// completeNames completes case names in a shell, one segment at a time.
+func completeNames(cases *catalog.Catalog) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		directive := cobra.ShellCompDirectiveNoFileComp
+		matches, _ := cases.Select([]string{typed + "*"}, check.Exhaustive) // no match, no completion
+		completions := make([]cobra.Completion, len(matches))
+		for i, c := range matches {
+			completions[i] = c.Name
+			if at := strings.IndexByte(c.Name[min(len(typed), len(c.Name)):], '/'); at >= 0 {
+				completions[i] = c.Name[:len(typed)+at+1]
+				directive |= cobra.ShellCompDirectiveNoSpace
+			}
+		}
+		slices.Sort(completions)
+		return slices.Compact(completions), directive
+	}
 }

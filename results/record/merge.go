@@ -32,8 +32,8 @@ func ReadAll(paths ...string) ([]*Run, error) {
 // Merge joins the shards stored at paths into the run that they were cut
 // from. It fails unless each shard is there once and finished, all come from
 // the same driver and settings, and together they hold exactly the selection.
-// The shards' expectations must agree too, unless expected replaces them.
-func Merge(paths []string, expected *Expectations) (*Run, error) {
+// The shards' expectations must agree too, once amend, if set, has changed them.
+func Merge(paths []string, amend func(*Expectations)) (*Run, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no shards to merge")
 	}
@@ -45,8 +45,8 @@ func Merge(paths []string, expected *Expectations) (*Run, error) {
 	count := max(first.Shard.Count, 1)
 	source := map[int]string{}
 	for i, shard := range shards {
-		if expected != nil {
-			shard.Expected = *expected
+		if amend != nil {
+			amend(&shard.Expected)
 		}
 		if err := belongs(shard, first); err != nil {
 			return nil, fmt.Errorf("%s does not belong with %s: %w", paths[i], paths[0], err)

@@ -282,6 +282,6 @@ func TestMerge(t *testing.T) {
 		_, err := record.Merge(dirs, nil)
 		wantError(t, err, want)
 	}
-	_, err = record.Merge([]string{first, flaky}, &record.Expectations{})
+	_, err = record.Merge([]string{first, flaky}, func(e *record.Expectations) { e.Flakes = nil })
 	must(t, err)
 }

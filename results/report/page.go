@@ -126,7 +126,7 @@ func (r *Report) page(w *bufio.Writer) error {
 		Style              template.CSS
 		Script             template.JS
 		Data               *pageData
-	}{r.Device.Name, r.conclusion(), r.Failed == 0 && !r.Idle(), template.CSS(style), template.JS(script), r.pageData()})
+	}{r.Device.Name, r.conclusion(), r.Failed == 0 && !r.Idle() && !r.Stopped, template.CSS(style), template.JS(script), r.pageData()})
 }
 
 func (r *Report) pageData() *pageData {

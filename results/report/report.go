@@ -34,6 +34,12 @@ type Report struct {
 	Findings []finding.Finding
 	// Reproducers maps the name of a case to its C file, relative to the output folder.
 	Reproducers map[string]string
+	// WorkerTime, if set, says where the time went.
+	WorkerTime string
+	// Spare marks a shard that had nothing to run while others had.
+	Spare bool
+	// Stopped marks a run that has just been cut short.
+	Stopped bool
 }
 
 // New judges a run and groups its failures.
@@ -107,7 +113,7 @@ func (r *Report) facts() []fact {
 	}
 	return append(facts,
 		fact{"Cases", Number(len(r.Outcomes))},
-		fact{"Lanes compared", Number(r.Lanes)},
+		fact{"Lanes compared", strconv.FormatUint(r.Lanes, 10)},
 		fact{"Time", time.Duration(r.Elapsed * float64(time.Second)).Round(100 * time.Millisecond).String()})
 }
 
@@ -122,15 +128,19 @@ func (r *Report) statusOrder() []results.Status {
 }
 
 // Idle reports whether no case reached the device, which is no verdict.
-func (r *Report) Idle() bool { return r.Ran == 0 }
+func (r *Report) Idle() bool { return r.Ran == 0 && !r.Spare }
 
 // conclusion is the verdict in one sentence.
 func (r *Report) conclusion() string {
 	switch {
+	case r.Stopped:
+		return "No verdict: the run stopped early"
 	case r.Idle():
 		return "No verdict: no case ran"
 	case r.Failed > 0:
 		return fmt.Sprintf("Gate failed on %s of %s", Number(r.Failed), Count(len(r.Outcomes), "case"))
+	case r.Spare:
+		return "Nothing to run in this shard; the others give the verdict"
 	}
 	return "Gate passed"
 }

@@ -1,11 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"conform/results"
+	"conform/results/finding"
 	"conform/results/gate"
 )
 
@@ -22,9 +26,13 @@ func (r *Report) Text(dir string) string {
 	var text strings.Builder
 	r.findingsText(&text, dir)
 
-	var improved, missing []string
+	var improved, missing, skipped, notes []string
 	for i, status := range r.Statuses {
-		switch o := &r.Outcomes[i]; {
+		o := &r.Outcomes[i]
+		notes = append(notes, o.Notes...)
+		switch {
+		case status == results.Skip:
+			skipped = append(skipped, o.Message)
 		case status == results.Missing:
 			missing = append(missing, o.Name)
 		case status != o.Status && !gate.Passes(status):
@@ -34,11 +42,15 @@ func (r *Report) Text(dir string) string {
 	section(&text, "Better than the baseline, which needs updating", improved, namesListed)
 	section(&text, "Without a result", missing, 3)
 	section(&text, "Baseline entries that match no case", r.Expected.Unknown, namesListed)
-	section(&text, "Skipped", r.skipReasons(), 5)
+	section(&text, "Skipped", tally(skipped), 5)
+	section(&text, "Notes", tally(notes), 5)
 
 	text.WriteString("\n")
 	for _, f := range r.facts() {
 		fmt.Fprintf(&text, "%-15s %s\n", f.Name, f.Value)
+	}
+	if r.WorkerTime != "" {
+		fmt.Fprintf(&text, "%-15s %s\n", "Worker time", r.WorkerTime)
 	}
 	var counts []string
 	for _, status := range r.statusOrder() {
@@ -78,21 +90,17 @@ func (r *Report) findingsText(text *strings.Builder, dir string) {
 	}
 }
 
-// skipReasons counts the skipped cases by reason, in order of appearance.
-func (r *Report) skipReasons() []string {
-	var reasons []string
+// tally counts the cases that have each message, the most common first.
+func tally(messages []string) []string {
 	counts := map[string]int{}
-	for i := range r.Outcomes {
-		if o := &r.Outcomes[i]; o.Status == results.Skip {
-			if counts[o.Message]++; counts[o.Message] == 1 {
-				reasons = append(reasons, o.Message)
-			}
-		}
+	for _, message := range messages {
+		counts[message]++
 	}
-	for i, reason := range reasons {
-		reasons[i] = Count(counts[reason], "case") + ": " + head(reason, 1)
+	lines := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
+	for i, message := range lines {
+		lines[i] = Count(counts[message], "case") + ": " + finding.Gist(message)
 	}
-	return reasons
+	return lines
 }
 
 // section writes a heading and the first of its lines, if it has any.
