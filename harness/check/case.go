@@ -107,9 +107,15 @@ func (e *Env) MayFlush(t typeinfo.Type) bool {
 	return e.Device.FP(t)&backend.Denormals == 0 || strings.Contains(e.BuildOptions, "-cl-denorms-are-zero")
 }
 
+// NoStandard, as the whole of [Case.Options], builds a case without the -cl-std that is otherwise added.
+const NoStandard = "-cl-std="
+
 // Options returns the build options for a case: the language version, the
 // user's options and the case's own.
 func (e *Env) Options(own string) string {
+	if own == NoStandard {
+		return e.BuildOptions
+	}
 	options := strings.TrimSpace(e.BuildOptions + " " + own)
 	if language := e.Device.Language(); language >= 200 && !strings.Contains(options, "-cl-std=") {
 		return strings.TrimSpace(language.Option() + " " + options)
