@@ -3,10 +3,14 @@ package suites
 
 import (
 	"conform/harness/check"
+	"conform/suites/calls"
 	"conform/suites/conversions"
 	floatops "conform/suites/float_ops"
 	integerops "conform/suites/integer_ops"
 	"conform/suites/math"
+	"conform/suites/relationals"
+	"conform/suites/vectors"
+	"conform/suites/workitem"
 )
 
 // All returns every built-in suite.
@@ -16,5 +20,9 @@ func All() []check.Suite {
 		conversions.Suite,
 		floatops.Suite,
 		math.Suite,
+		relationals.Suite,
+		vectors.Suite,
+		calls.Suite,
+		workitem.Suite,
 	}
 }
