@@ -95,7 +95,7 @@ func Bits(operands []Operand) (bits int) {
 }
 
 // Enumerate returns a sweep through every combination of the operands' bits,
-// of which there are at most 32. Some combinations come twice.
+// of which there are at most 32. At least one operand is not a scalar. Some combinations come twice.
 func Enumerate(operands []Operand) *Sweep {
 	// A block holds spans[k] consecutive values of operand k. The first operand
 	// that is not a scalar changes with every lane, the others between periods.

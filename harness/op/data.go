@@ -47,7 +47,7 @@ func (o *Op) dataKey() string {
 // sweeps says whether a tier enumerates the operands, and how many random blocks it adds.
 func (o *Op) sweeps(tier check.Tier) (whole bool, random int) {
 	bits, lanes := inputs.Bits(o.operands()), 1
-	whole = !o.AcrossLanes && (bits <= quickWholeBits || tier == check.Exhaustive && bits <= exhaustiveWholeBits)
+	whole = !o.AcrossLanes && len(o.Scalars) < len(o.Ref.In) && (bits <= quickWholeBits || tier == check.Exhaustive && bits <= exhaustiveWholeBits)
 	switch {
 	case tier == check.Exhaustive && !whole:
 		lanes = exhaustiveLanes
