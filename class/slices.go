@@ -18,6 +18,28 @@ func CountCompared(classes []Class) int {
 	return len(classes) - Count(classes, Unspecified) - Count(classes, Undefined)
 }
 
+// Fill sets each of classes to c.
+func Fill(classes []Class, c Class) {
+	for done := copy(classes, []Class{c}); done < len(classes); done *= 2 {
+		copy(classes[done:], classes[:done])
+	}
+}
+
+// Replace changes each of classes that is old.
+func Replace(classes []Class, old, with Class) {
+	switch Count(classes, old) {
+	case 0:
+	case len(classes):
+		Fill(classes, with)
+	default:
+		for i, c := range classes {
+			if c == old {
+				classes[i] = with
+			}
+		}
+	}
+}
+
 // Raise makes each of classes at least as great as its counterpart in by.
 func Raise(classes, by []Class) {
 	if Count(by, Defined) == len(by) {

@@ -100,6 +100,7 @@ func (c Conversion) Column(dst, src typeinfo.Column, classes []class.Class) {
 	switch {
 	case c.From == c.To:
 		copy(dst.Bytes, src.Bytes)
+	case c.uniform(dst, src, classes):
 	case c.From.IsFloat():
 		fromFloating(c, dst, src, classes)
 	default:

@@ -31,6 +31,8 @@ type format struct {
 	signBit, inf   uint64
 	// carry, by sign, is added to the dropped bits: an overflow rounds away from zero.
 	carry [2]uint64
+	// largest, by sign, is the magnitude of a value that is too large.
+	largest [2]uint64
 	// toEven is 1 if an odd result adds to the carry.
 	toEven uint64
 }
@@ -46,32 +48,29 @@ func formatOf(t typeinfo.Type, mode Mode) format {
 		f.carry[1] = math.MaxUint64
 	case RTZ:
 	}
+	for sign, carry := range f.carry {
+		f.largest[sign] = f.inf - 1 + min(carry, 1)
+	}
 	return f
 }
 
-// round works on integers alone, so that no host's floating point can affect it.
+// round works on integers alone, so that no host's floating point can affect
+// it, and hardly branches, since random inputs would be mispredicted.
 func (f *format) round(sign, significand uint64, exponent int) uint64 {
-	signBit, carry := -sign&f.signBit, f.carry[sign&1]
+	signBit := -sign & f.signBit
 	if significand == 0 {
 		return signBit
 	}
 	zeros := bits.LeadingZeros64(significand)
 	significand <<= zeros & 63
-	biased := exponent + 63 - zeros + f.bias
-	if biased > 2*f.bias {
-		if carry == 0 {
-			return signBit | (f.inf - 1)
-		}
-		return signBit | f.inf
-	}
-	if biased < 1 {
-		shift := uint(1 - biased)
-		significand, biased = significand>>shift|min(1, significand&(1<<shift-1)), 1
-	}
-	// The leading bit of kept lands in the exponent field, as does a carry out of it.
-	kept, dropped := significand>>((63-f.fraction)&63), significand<<((f.fraction+1)&63)
-	_, up := bits.Add64(dropped, carry+kept&f.toEven, 0)
-	return signBit | (uint64(biased-1)<<(f.fraction&63) + kept + up)
+	// With two bits of headroom, the longest shift leaves less than half the least subnormal.
+	significand = significand>>2 | (significand|significand>>1)&1
+	field := min(exponent+62-zeros+f.bias, 2*f.bias)
+	shift := min(61-f.fraction-min(field, 0), 63)
+	kept, dropped := significand>>(shift&63), significand<<(-shift&63)
+	_, up := bits.Add64(dropped, f.carry[sign&1]+kept&f.toEven, 0)
+	// The leading bit of kept adds one to the exponent field, as does a carry out of it.
+	return signBit | min(uint64(max(field, 0))<<(f.fraction&63)+kept+up, f.largest[sign&1])
 }
 
 func (f *format) fromFloat64(x float64) uint64 {

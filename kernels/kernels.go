@@ -24,7 +24,7 @@ var (
 	programTemplate = template.Must(template.New("program").Parse(programText))
 
 	// Sweep is the source of the kernels "fill" and "digest". It needs the
-	// macros KEY_STEP, FIRST_FACTOR, FACTOR_STEP and POISON_BITS.
+	// macros EVEN_STEP, ODD_STEP and POISON_BITS.
 	//go:embed sweep.cl
 	Sweep string
 )

@@ -12,31 +12,33 @@ import (
 	"conform/typeinfo"
 )
 
-// Each word is mixed with a key and a factor that both depend on its position,
-// so that errors cannot cancel each other, however regular they are.
+// The words of each pair are multiplied, after mixing each with a key that
+// depends on its position, so that errors cannot cancel each other, however
+// regular they are.
 const (
-	keyStep     uint64 = 0x9e3779b97f4a7c15
-	firstFactor uint64 = 0xc2b2ae3d27d4eb4f
-	factorStep  uint64 = 0xd6e8feb86659fd92 // even, so that every factor is odd
+	evenStep uint64 = 0x9e3779b97f4a7c15
+	oddStep  uint64 = 0xc2b2ae3d27d4eb4f
 )
 
 // Macros defines the constants for the digest kernel.
-var Macros = fmt.Sprintf("#define KEY_STEP %#xUL\n#define FIRST_FACTOR %#xUL\n#define FACTOR_STEP %#xUL\n", keyStep, firstFactor, factorStep)
+var Macros = fmt.Sprintf("#define EVEN_STEP %#xUL\n#define ODD_STEP %#xUL\n", evenStep, oddStep)
 
-// Of returns the digest of a column that is a whole number of 64-bit words.
+// Of returns the digest of a column that is a whole number of 32-byte pieces.
 func Of(c typeinfo.Column) (sum uint64) {
-	key, factor := keyStep, firstFactor
-	for _, word := range typeinfo.Lanes[uint64](c) {
-		high, low := bits.Mul64(word^key, factor)
+	even, odd := evenStep, oddStep
+	for words := typeinfo.Lanes[uint64](c); len(words) >= 4; words = words[4:] {
+		high, low := bits.Mul64(words[0]^even, words[1]^odd)
 		sum += high ^ low
-		key += keyStep
-		factor += factorStep
+		even, odd = even+evenStep, odd+oddStep
+		high, low = bits.Mul64(words[2]^even, words[3]^odd)
+		sum += high ^ low
+		even, odd = even+evenStep, odd+oddStep
 	}
 	return sum
 }
 
 // Join adds the digest of one more operand to that of those before it.
-func Join(before, next uint64) uint64 { return before*firstFactor + next }
+func Join(before, next uint64) uint64 { return before*oddStep + next }
 
 // Summary is all that must be known of a block for a device to check it.
 type Summary struct {

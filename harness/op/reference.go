@@ -111,16 +111,12 @@ func (r Reference) Apply(args ...Reference) Reference {
 	}
 	key := r.Key + "(" + strings.Join(keys, ";") + ")"
 	return Reference{key, args[0].In, r.Out, func(env *check.Env, in []typeinfo.Column, out typeinfo.Column, classes []class.Class) check.Tolerance {
-		values, inner := make([]typeinfo.Column, len(args)), make([][]class.Class, len(args))
+		s := newSteps(len(args))
 		for k, arg := range args {
-			values[k], inner[k] = typeinfo.NewColumn(arg.Out, len(classes)), make([]class.Class, len(classes))
-			arg.Eval(env, in, values[k], inner[k])
+			values, standing := s.compute(k, arg.Out, len(classes))
+			arg.Eval(env, in, values, standing)
 		}
-		tolerance := r.Eval(env, values, out, classes)
-		for _, standing := range inner {
-			class.Raise(classes, standing)
-		}
-		return tolerance
+		return s.feed(r, env, out, classes)
 	}}
 }
 
@@ -138,17 +134,13 @@ func (r Reference) Taking(in ...typeinfo.Type) Reference {
 		return r
 	}
 	return Reference{"(" + r.ID() + ")", in, r.Out, func(env *check.Env, given []typeinfo.Column, out typeinfo.Column, classes []class.Class) check.Tolerance {
-		values, inner := slices.Clone(given), make([]class.Class, len(classes))
+		s := newSteps(len(given))
 		for k, t := range r.In {
-			if in[k] != t {
-				values[k] = typeinfo.NewColumn(t, len(classes))
-				standing := make([]class.Class, len(classes))
-				conversions.Conversion{From: in[k], To: t}.Column(values[k], given[k], standing)
-				class.Raise(inner, standing)
+			if s.operands[k] = given[k]; in[k] != t {
+				values, standing := s.compute(k, t, len(classes))
+				conversions.Conversion{From: in[k], To: t}.Column(values, given[k], standing)
 			}
 		}
-		tolerance := r.Eval(env, values, out, classes)
-		class.Raise(classes, inner)
-		return tolerance
+		return s.feed(r, env, out, classes)
 	}}
 }

@@ -123,13 +123,7 @@ func strict(ref op.Reference) op.Reference {
 	ref.Key += " as a cast"
 	ref.Eval = func(env *check.Env, in []typeinfo.Column, out typeinfo.Column, classes []class.Class) check.Tolerance {
 		tolerance := lenient(env, in, out, classes)
-		if class.Count(classes, class.Unspecified) > 0 {
-			for i, c := range classes {
-				if c == class.Unspecified {
-					classes[i] = class.Undefined
-				}
-			}
-		}
+		class.Replace(classes, class.Unspecified, class.Undefined)
 		return tolerance
 	}
 	return ref
