@@ -88,6 +88,9 @@ func Cases(suite string, ops []Op, forms Forms) []check.Case {
 	for i := range ops {
 		cases = ops[i].appendCases(cases, suite, "buffer", check.Exhaustive)
 	}
+	if forms&Literal != 0 {
+		cases = appendLiteralCases(cases, suite, ops)
+	}
 	if forms&NoOpt != 0 {
 		for _, o := range ops {
 			first := len(cases)

@@ -18,14 +18,39 @@ func (o *Op) repair(env *check.Env, b *check.Block, fixed string, from class.Cla
 	if o.AcrossLanes || class.CountCompared(b.Classes) == len(b.Classes) {
 		return
 	}
-	var bad []int
+	bad, changed := o.nudge(env, b, fixed, from)
+	if !changed {
+		return
+	}
+	// A scalar that nothing suits, such as a zero divisor, goes for its whole period.
+	done := -1
+	for _, i := range bad {
+		if start := i - i%inputs.Period; start != done {
+			done = start
+			for k, in := range b.In {
+				in.Slice(start, start+inputs.Period).Fill(o.safe(k))
+			}
+		}
+	}
+	if len(bad) > 0 || b.Tolerance != nil {
+		o.evaluate(env, b)
+	}
+	if class.Count(b.Classes, class.Undefined) > 0 {
+		panic(fmt.Sprintf("%s: the Safe operands of %s are undefined", o.Name, o.Ref.ID()))
+	}
+	b.Repaired = true
+}
+
+// nudge tries each of the repairs on the lanes whose class is at least from,
+// and returns those that none would help. It leaves b's Tolerance out of date.
+func (o *Op) nudge(env *check.Env, b *check.Block, fixed string, from class.Class) (bad []int, changed bool) {
 	for i, c := range b.Classes {
 		if c >= from {
 			bad = append(bad, i)
 		}
 	}
 	if len(bad) == 0 {
-		return
+		return nil, false
 	}
 	var trial check.Block
 	trial.In = make([]typeinfo.Column, len(b.In))
@@ -50,23 +75,7 @@ func (o *Op) repair(env *check.Env, b *check.Block, fixed string, from class.Cla
 			break
 		}
 	}
-	// A scalar that nothing suits, such as a zero divisor, goes for its whole period.
-	done := -1
-	for _, i := range bad {
-		if start := i - i%inputs.Period; start != done {
-			done = start
-			for k, in := range b.In {
-				in.Slice(start, start+inputs.Period).Fill(o.safe(k))
-			}
-		}
-	}
-	if len(bad) > 0 || b.Tolerance != nil {
-		o.evaluate(env, b)
-	}
-	if class.Count(b.Classes, class.Undefined) > 0 {
-		panic(fmt.Sprintf("%s: the Safe operands of %s are undefined", o.Name, o.Ref.ID()))
-	}
-	b.Repaired = true
+	return bad, true
 }
 
 // repairs returns the changes to try on unsuitable operands, mildest first.
