@@ -82,7 +82,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 
 // start checks the flags and chooses the device.
 func (f *deviceFlags) start(cmd *cobra.Command) (*harness.Pool, error) {
-	switch err := refuseEmpty(cmd, "device", "output", "shard", "from"); {
+	switch err := refuseEmpty(cmd, "device", "output", "shard"); {
 	case err != nil:
 		return nil, err
 	case f.Jobs < 0 || f.Jobs > maxJobs:

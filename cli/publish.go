@@ -12,14 +12,16 @@ import (
 )
 
 // publish writes the reports, if there is a folder, prints the summary, and
-// returns the verdict.
-func publish(out io.Writer, r *report.Report, folder *record.Folder) (err error) {
+// returns the verdict. err is a failure to store something else in the folder.
+func publish(out io.Writer, r *report.Report, folder *record.Folder, err error) error {
 	var dir string
 	if folder != nil {
 		dir = folder.Path
-		err = r.WriteFiles(dir)
+		err = cmp.Or(err, r.WriteFiles(dir))
 	}
 	err = cmp.Or(err, writeCTSResults(r))
+	// The summary must not say that the gate passed when the exit status will not.
+	r.Unstored = err != nil
 	_, printErr := io.WriteString(out, r.Text(dir))
 	switch err = cmp.Or(err, printErr); {
 	case err != nil:

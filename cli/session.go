@@ -84,24 +84,32 @@ func (s *session) begin(names []string) (err error) {
 // finish reports what has been recorded, and returns the verdict. stopped is
 // why the run ended early, if it did.
 func (s *session) finish(stopped error) error {
-	s.pool.Close()
-	run, err := s.log.Close()
-	if err != nil {
-		return s.withAdvice(err)
-	}
-	r, err := report.New(run)
+	r, err := s.judged()
 	if err != nil {
 		return err
 	}
 	r.Spare, r.Stopped = s.othersRun && r.Ran == 0, stopped != nil
 	r.WorkerTime = workerTime(s.pool.Times())
-	if err = publish(s.cmd.OutOrStdout(), r, s.folder); stopped == nil {
+	if stopped == nil {
+		err = s.writeReproducers(r, s.cmd.ErrOrStderr())
+	}
+	s.pool.Close()
+	if err = publish(s.cmd.OutOrStdout(), r, s.folder, err); stopped == nil {
 		return err
 	}
 	if context.Cause(s.cmd.Context()) != nil {
 		stopped = errors.New("interrupted")
 	}
 	return s.withAdvice(stopped)
+}
+
+// judged ends the record, and judges it.
+func (s *session) judged() (*report.Report, error) {
+	run, err := s.log.Close()
+	if err != nil {
+		return nil, s.withAdvice(err)
+	}
+	return report.New(run)
 }
 
 func (s *session) withAdvice(err error) error {

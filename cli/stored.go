@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"conform/harness/catalog"
+	"conform/repro"
 	"conform/results/diff"
 	"conform/results/record"
 	"conform/results/report"
@@ -108,12 +109,15 @@ func publishCopy(out io.Writer, run *record.Run, dir string, sources []string) e
 	return publishStored(out, run, folder, sources)
 }
 
-func publishStored(out io.Writer, run *record.Run, folder *record.Folder, _ []string) error {
+func publishStored(out io.Writer, run *record.Run, folder *record.Folder, sources []string) error {
 	r, err := report.New(run)
 	if err != nil {
 		return err
 	}
-	return publish(out, r, folder)
+	if folder != nil {
+		err = repro.Collect(r, folder.Path, sources)
+	}
+	return publish(out, r, folder, err)
 }
 
 func diffCommand() *cobra.Command {

@@ -107,6 +107,13 @@ func (c Column) Fill(bits uint64) {
 // Gather sets lane j of c to lane at[j] of from.
 func (c Column) Gather(from Column, at []int) { movers[c.Type.Size()](c, from, at, true) }
 
+// Pick returns a new column that holds the given lanes of c.
+func (c Column) Pick(at []int) Column {
+	picked := NewColumn(c.Type, len(at))
+	picked.Gather(c, at)
+	return picked
+}
+
 // Scatter sets lane at[j] of c to lane j of from.
 func (c Column) Scatter(from Column, at []int) { movers[c.Type.Size()](from, c, at, false) }
 

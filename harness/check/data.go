@@ -53,7 +53,8 @@ type Block struct {
 	// Label, if set, names an output lane in a failure report, in place of the operands.
 	Label func(lane int) string
 	// Observe, if set, sees the output before it is judged and returns what to
-	// expect in place of Want: for results that follow from a driver's choice.
+	// expect in place of Want: for results that follow from a driver's choice of
+	// work-group size, which the first lanes hold, one for each dimension.
 	Observe func(got typeinfo.Column) typeinfo.Column
 }
 

@@ -48,6 +48,8 @@ type Options struct {
 	Only []int
 	// Place, if set, is the one block to run.
 	Place *judge.Place
+	// Excerpt, if set, replaces the data of the cases that run.
+	Excerpt *check.Excerpt
 	// Threads is how many cores references may use, and Memory how many bytes the device's buffers may.
 	Threads int
 	Memory  uint64
@@ -117,7 +119,7 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	if len(members) == 0 && len(cases) > 0 {
 		return nil
 	}
-	program, err := r.build(members, r.env.Options(buildOptions), isLong(cases, r.env.Tier))
+	program, err := r.build(members, r.env.Options(buildOptions), r.options.Excerpt == nil && isLong(cases, r.env.Tier))
 	if err != nil {
 		return err
 	}
@@ -151,6 +153,9 @@ func (r *Runner) prepare(cases []check.Case) (members []*member) {
 		if made := c.Make(r.env); made.Skip != "" {
 			r.observer.Done(i, results.Outcome{Name: c.Name, Status: results.Skip, Message: made.Skip})
 		} else {
+			if e := r.options.Excerpt; e != nil {
+				made = e.Of(made)
+			}
 			members = append(members, &member{Entry: kernels.Entry{Check: made}, index: i, name: c.Name})
 		}
 	}

@@ -22,6 +22,8 @@ type Finding struct {
 	Example *results.Outcome
 	// Traits are true of every wrong lane of every case.
 	Traits []string
+	// Reproducer, if set, is a C file for one of the cases, relative to the output folder.
+	Reproducer string
 }
 
 // Group returns the findings of a run: those that fail the gate first, then

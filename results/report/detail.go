@@ -35,9 +35,17 @@ func Command(h *record.Header, subcommand string, names ...string) string {
 // Replay is the shell command that runs a case again as it ran before.
 func Replay(h *record.Header, o *results.Outcome) string {
 	if len(o.Batch) > 0 {
-		return Command(h, "run", o.Batch...)
+		return commandFor(h, o, "run", o.Batch)
 	}
-	return Command(h, "run", o.Name)
+	return commandFor(h, o, "run", []string{o.Name})
+}
+
+// commandFor is [Command] with the timeout, if that decided the outcome.
+func commandFor(h *record.Header, o *results.Outcome, subcommand string, names []string) string {
+	if o.Status == results.Timeout && h.Settings.Timeout != "" {
+		names = append(slices.Clip(names), "--timeout", h.Settings.Timeout)
+	}
+	return Command(h, subcommand, names...)
 }
 
 // Depth says how much of an outcome [Detail] shows.

@@ -188,7 +188,7 @@ func (r *Report) addFindings(d *pageData, index map[*results.Outcome]int) {
 	d.Finding = make([]int, len(r.Outcomes))
 	for n := range shown {
 		f := &shown[n]
-		d.Findings = append(d.Findings, pageFinding{f.Title(), f.Scope(), len(f.Cases), index[f.Example], r.Reproducers[f.Example.Name]})
+		d.Findings = append(d.Findings, pageFinding{f.Title(), f.Scope(), len(f.Cases), index[f.Example], f.Reproducer})
 		d.Details[index[f.Example]] = Detail(&r.Header, f.Example, Full)
 	}
 	for n := range shown {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"conform/internal/testenv"
 	"conform/results/report"
 )
 
@@ -33,16 +34,14 @@ document.body.replaceChildren(make("output", {}, seen.join("\n")));
 </script>`
 
 func TestPageInABrowser(t *testing.T) {
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH")
-	}
+	browser := testenv.Program(t, "chromium")
 	_, dir := write(t, mixedRun())
 	page := filepath.Join(dir, "probed.html")
 	must(t, os.WriteFile(page, append(read(t, dir, report.PageName), probe...), 0o666))
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server",
+		"--user-data-dir=" + t.TempDir(), "--dump-dom",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")

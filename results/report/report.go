@@ -32,14 +32,12 @@ const maxDetails = 2000
 type Report struct {
 	*gate.Verdict
 	Findings []finding.Finding
-	// Reproducers maps the name of a case to its C file, relative to the output folder.
-	Reproducers map[string]string
 	// WorkerTime, if set, says where the time went.
 	WorkerTime string
 	// Spare marks a shard that had nothing to run while others had.
 	Spare bool
-	// Stopped marks a run that has just been cut short.
-	Stopped bool
+	// Stopped marks a run that has just been cut short, and Unstored one whose files could not be written.
+	Stopped, Unstored bool
 }
 
 // New judges a run and groups its failures.
@@ -48,7 +46,7 @@ func New(run *record.Run) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Report{Verdict: verdict, Findings: finding.Group(verdict), Reproducers: map[string]string{}}, nil
+	return &Report{Verdict: verdict, Findings: finding.Group(verdict)}, nil
 }
 
 // WriteFiles writes every report into a folder.
@@ -113,7 +111,7 @@ func (r *Report) facts() []fact {
 	}
 	return append(facts,
 		fact{"Cases", Number(len(r.Outcomes))},
-		fact{"Lanes compared", strconv.FormatUint(r.Lanes, 10)},
+		fact{"Lanes compared", Number(r.Lanes)},
 		fact{"Time", time.Duration(r.Elapsed * float64(time.Second)).Round(100 * time.Millisecond).String()})
 }
 
@@ -135,6 +133,8 @@ func (r *Report) conclusion() string {
 	switch {
 	case r.Stopped:
 		return "No verdict: the run stopped early"
+	case r.Unstored:
+		return "No verdict: the results could not be stored"
 	case r.Idle():
 		return "No verdict: no case ran"
 	case r.Failed > 0:

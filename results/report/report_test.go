@@ -146,7 +146,7 @@ func TestText(t *testing.T) {
 	wantAll(t, text, "a/max: wrong value where a is negative", "f(a, b)", "lane 1      a = -2 (0xfe), b = 3 (0x03)",
 		"expected  1 (0x01)", "actual    0 (0x00)", "conform run a/max/int4/buffer --tier quick --seed 42",
 		"a/fixed/int/buffer,UnexpectedImprovement(Pass)", "fails.txt:3: a/gone", "1 case: the device lacks cl_khr_fp16",
-		"Lanes compared  9192", "Gate failed on 4 of 8 cases")
+		"Lanes compared  9,192", "Gate failed on 4 of 8 cases")
 	if strings.ContainsAny(text, "\x1b\x00") {
 		t.Error("a driver's control characters reach the terminal")
 	}

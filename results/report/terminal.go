@@ -78,9 +78,11 @@ func (r *Report) findingsText(text *strings.Builder, dir string) {
 			continue
 		}
 		body := fmt.Sprintf("%-11s %s\n%-11s %s\n", "affects", f.Scope(), "example", f.Example.Name) + Detail(&r.Header, f.Example, Brief)
-		if file := r.Reproducers[f.Example.Name]; file != "" {
-			body += fmt.Sprintf("%-11s %s\n", "reproducer", filepath.Join(dir, file))
+		reproducer := filepath.Join(dir, f.Reproducer)
+		if f.Reproducer == "" {
+			reproducer = commandFor(&r.Header, f.Example, "repro", append([]string{f.Example.Name}, f.Example.Batch...)) + " --output repro.c"
 		}
+		body += fmt.Sprintf("%-11s %s\n", "reproducer", reproducer)
 		for line := range strings.Lines(body) {
 			text.WriteString("  " + line)
 		}
