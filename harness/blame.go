@@ -82,7 +82,7 @@ func (s *slot) settle(ctx context.Context, b batch, seen bool) (outcomes []resul
 // and whether it blamed any. It may move suspects to the rest.
 func (s *slot) explain(ctx context.Context, program batch, t *trouble, seen bool) (outcomes []results.Outcome, guilty bool, err error) {
 	if len(t.suspects) == 0 {
-		// Every case had its outcome before the driver failed, in letting go of the program.
+		// Every case had its outcome before the worker ended.
 		return nil, false, nil
 	}
 	if len(t.blamed) > 0 && len(program) > 1 {
@@ -100,12 +100,12 @@ func (s *slot) explain(ctx context.Context, program batch, t *trouble, seen bool
 	}
 	hopeless := len(program) == 1 && seen
 	if t.stage == execute.Building && len(program) > 1 && !seen {
-		// If not even an empty program builds, there is nobody to single out.
-		empty, err := s.try(ctx, attempt{options: program[0].Options}, nil)
+		// If not even a trivial program builds, there is nobody to single out.
+		trivial, err := s.try(ctx, attempt{options: program[0].Options}, nil)
 		if err != nil {
 			return nil, false, err
 		}
-		hopeless = empty != nil
+		hopeless = trivial != nil
 	}
 	if hopeless {
 		for _, c := range t.suspects {
@@ -119,6 +119,10 @@ func (s *slot) explain(ctx context.Context, program batch, t *trouble, seen bool
 		for _, half := range t.suspects.halves() {
 			settled, found, err := s.settle(ctx, half, true)
 			if outcomes, guilty = append(outcomes, settled...), guilty || found; err != nil {
+				if !guilty {
+					// The trouble is still unexplained, so a resumed run must meet it again.
+					outcomes = nil
+				}
 				return outcomes, guilty, err
 			}
 		}

@@ -185,8 +185,10 @@ func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*
 	case err == nil:
 		t.status, t.message, t.starved, t.blamed = results.Fail, end.Error, end.OutOfMemory, map[string][]string{}
 		t.ours = end.OutOfMemory && last.Stage != execute.Building
-		for i, lines := range end.Blamed {
-			t.blamed[a.program[i].Name] = lines
+		for i, c := range a.program {
+			if lines := end.Blamed[i]; lines != nil {
+				t.blamed[c.Name] = lines
+			}
 		}
 	case errors.As(err, &death):
 		t.message, t.starved, t.ours = death.Text, death.Starved, death.Starved && last.Stage == execute.Host

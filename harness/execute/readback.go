@@ -67,6 +67,7 @@ func (c *chunk) run(members []*member) error {
 		for i := 0; i < len(members) && err == nil; i++ {
 			err = c.runAlone(members[i])
 		}
+		blameOne(members, c.places[0])
 	} else if err == nil {
 		c.record(members, findings, overwritten)
 	}

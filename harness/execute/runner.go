@@ -105,7 +105,7 @@ type group struct {
 }
 
 // Run runs cases that have the same build options. With no cases, it builds
-// an empty program. An error other than a build's leaves the device in doubt.
+// a trivial program. An error other than a build's leaves the device in doubt.
 func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, observer Observer) (Times, error) {
 	r.options, r.observer, r.stage, r.since, r.times = options, observer, Host, time.Now(), Times{}
 	err := r.run(cases, buildOptions)
@@ -116,30 +116,48 @@ func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, o
 func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	start := time.Now()
 	members := r.prepare(cases)
-	if len(members) == 0 && len(cases) > 0 {
+	if len(cases) == 0 {
+		return r.buildTrivial(buildOptions)
+	}
+	if len(members) == 0 {
 		return nil
 	}
 	program, err := r.build(members, r.env.Options(buildOptions), r.options.Excerpt == nil && isLong(cases, r.env.Tier))
 	if err != nil {
 		return err
 	}
-	building := time.Since(start).Seconds() / float64(max(1, len(members)))
+	building := time.Since(start).Seconds() / float64(len(members))
 	if r.options.Only != nil {
 		members = slices.DeleteFunc(members, func(m *member) bool { return !slices.Contains(r.options.Only, m.index) })
 	}
-	for _, g := range groupsOf(members) {
+	groups := groupsOf(members)
+	for n, g := range groups {
 		start = time.Now()
 		outcomes, err := r.runGroup(g)
 		if err != nil {
 			return err
+		}
+		if n == len(groups)-1 {
+			// Some outcomes wait for this, so that a crash in it has a case to fail.
+			r.enter(Running, g.members)
+			program.Release()
 		}
 		for i, m := range g.members {
 			outcomes[i].Seconds = building + time.Since(start).Seconds()/float64(len(g.members))
 			r.observer.Done(m.index, outcomes[i])
 		}
 	}
-	program.Release()
 	return nil
+}
+
+// buildTrivial shows whether the driver can build and launch any kernel at all.
+func (r *Runner) buildTrivial(buildOptions string) error {
+	trivial := &check.Check{Body: "out[i] = 0;", Stride: 1, Data: &check.Data{}}
+	program, err := r.build([]*member{{Entry: kernels.Entry{Check: trivial}}}, r.env.Options(buildOptions), false)
+	if err == nil {
+		program.Release()
+	}
+	return err
 }
 
 // isLong reports whether running the cases takes so long that compiling them apart is worth it.
@@ -323,6 +341,14 @@ func hopeful(members []*member) (rest []*member) {
 		}
 	}
 	return rest
+}
+
+// blameOne sees to it that misbehaviour of several cases together is not lost
+// when none of them shows it alone.
+func blameOne(members []*member, at judge.Place) {
+	if !slices.ContainsFunc(members, func(m *member) bool { return m.tally.Status() == results.Fail }) {
+		members[0].tally.Fault(at, "this kernel, or another with the same inputs, wrote outside its output")
+	}
 }
 
 func count(from, to int) []int {

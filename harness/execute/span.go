@@ -34,6 +34,8 @@ type output struct {
 	digest uint64
 }
 
+const wrongDigest = "the digest kernel did not run, or gave a wrong result"
+
 var asExpected = &judge.Verdict{Lanes: inputs.BlockLanes}
 
 func (s *span) run(members []*member) error {
@@ -80,8 +82,9 @@ func (s *span) run(members []*member) error {
 
 // findOverrun looks for the case that wrote where it should not have.
 func (s *span) findOverrun(members []*member) error {
+	at := judge.Place{Part: s.part, Block: s.numbers[0]}
 	if len(members) == 1 {
-		members[0].tally.Fault(judge.Place{Part: s.part, Block: s.numbers[0]}, "the kernel wrote outside its output")
+		members[0].tally.Fault(at, "the kernel wrote outside its output")
 		return nil
 	}
 	for _, m := range members {
@@ -89,6 +92,7 @@ func (s *span) findOverrun(members []*member) error {
 			return err
 		}
 	}
+	blameOne(members, at)
 	return nil
 }
 
@@ -135,26 +139,51 @@ func (s *span) prepare() error {
 		return err
 	}
 	s.out, s.next = s.Runner.out.Buffer, s.sweeper.spare.Buffer
-	right, err := s.inputsRight()
-	if err == nil && !right {
+	wrong, err := s.wrongInput()
+	if err == nil && wrong >= 0 {
 		s.sweeper.distrust = "the fill or the digest kernel did not run, or gave a wrong result"
 	}
 	return err
 }
 
-func (s *span) inputsRight() (bool, error) {
+// wrongInput returns the first block whose inputs have the wrong digest, or -1.
+func (s *span) wrongInput() (int, error) {
 	s.enter(Helping, nil)
 	joined := make([]uint64, len(s.numbers))
 	for k, t := range s.group.data.In {
 		sums, err := s.sweeper.digests(s.in[k], nil, 0, t, len(s.numbers))
 		if err != nil {
-			return false, err
+			return 0, err
 		}
 		for j, sum := range sums {
 			joined[j] = digest.Join(joined[j], sum)
 		}
 	}
-	return slices.EqualFunc(joined, s.summaries, func(sum uint64, s digest.Summary) bool { return sum == s.In }), nil
+	for j, sum := range joined {
+		if sum != s.summaries[j].In {
+			return j, nil
+		}
+	}
+	return -1, nil
+}
+
+// inputsKept reports whether the cases left their inputs alone. The digest
+// kernel's word is not enough to accuse them.
+func (s *span) inputsKept() (bool, error) {
+	j, err := s.wrongInput()
+	if err != nil || j < 0 {
+		return true, err
+	}
+	var sum uint64
+	for k, t := range s.group.data.In {
+		block := typeinfo.NewColumn(t, inputs.BlockLanes)
+		err = errors.Join(err, s.in[k].Read(j*len(block.Bytes), block.Bytes))
+		sum = digest.Join(sum, digest.Of(block))
+	}
+	if sum == s.summaries[j].In {
+		s.sweeper.distrust = wrongDigest
+	}
+	return false, err
 }
 
 // withBlocks computes the blocks at the given positions of the span, a few at a time.
@@ -217,7 +246,7 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 		}
 	})
 	if slices.Contains(honest, false) {
-		s.sweeper.distrust = "the digest kernel did not run, or gave a wrong result"
+		s.sweeper.distrust = wrongDigest
 	}
 	s.enter(Running, []*member{m})
 	for i, j := range at {
@@ -264,7 +293,7 @@ func (s *span) intact() (bool, error) {
 	}
 	for _, v := range s.known {
 		if !v.Clean() {
-			return s.inputsRight()
+			return s.inputsKept()
 		}
 	}
 	return true, nil
