@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"conform/backend/mock"
 	"conform/class"
@@ -134,8 +135,28 @@ func (got outcomes) expect(t *testing.T, want statuses) {
 	}
 }
 
+// faulty returns the outcomes that would fail a gate, in the order of their names.
+func (got outcomes) faulty() (faulty []results.Outcome) {
+	for _, name := range slices.Sorted(maps.Keys(got)) {
+		if got[name].Status.Faulty() {
+			faulty = append(faulty, got[name])
+		}
+	}
+	return faulty
+}
+
 // inject scripts a sound CPU but for the given faults.
 func inject(t *testing.T, faults ...mock.Fault) *mock.Session {
 	t.Helper()
 	return mock.Use(t, mock.Script{Faults: faults})
+}
+
+// eventually waits for something that must happen soon, and reports whether it did.
+func eventually(happened func() bool) bool {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		if happened() {
+			return true
+		}
+	}
+	return false
 }

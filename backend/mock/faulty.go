@@ -32,7 +32,7 @@ type strike struct {
 func (d *driver) strikes(step Step, sites []*site, p *program) (all []strike) {
 	for i := range d.script.Faults {
 		f := &d.script.Faults[i]
-		if cmp.Or(f.At, Launch) != step {
+		if cmp.Or(f.At, Launch) != step || len(sites) == 0 && f.Kind.changesOutput() {
 			continue
 		}
 		concerned := slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return !f.concerns(s, p.sites, p.options) })
@@ -51,7 +51,7 @@ func (d *driver) strikes(step Step, sites []*site, p *program) (all []strike) {
 func disrupt(step Step, strikes []strike) error {
 	var log string
 	for _, s := range strikes {
-		switch s.Kind { //nolint:exhaustive // The others change the output of a launch.
+		switch s.Kind {
 		case Crash:
 			fmt.Fprintln(os.Stderr, "mock: segmentation fault")
 			os.Exit(139)
@@ -159,6 +159,10 @@ type kernel struct {
 func (k *kernel) Launch(r backend.Range, args []backend.Arg) error {
 	l := decode(k.sites, r, args)
 	if l.lanes == 0 {
+		// A launch that runs no case meets only the faults that are for every launch.
+		if err := disrupt(Launch, k.program.driver.strikes(Launch, nil, k.program)); err != nil {
+			return err
+		}
 		return k.Kernel.Launch(r, args)
 	}
 	if l.check == nil {

@@ -106,6 +106,10 @@ const (
 	SpoilInput Kind = "spoil-input"
 )
 
+func (k Kind) changesOutput() bool {
+	return slices.Contains([]Kind{WrongLane, Unwritten, Dropped, Overrun, Underrun, SpoilInput}, k)
+}
+
 // Device returns the facts of the default device.
 func Device() backend.Facts {
 	const fp = backend.Denormals | backend.InfNaN | backend.RoundToNearest | backend.RoundToZero | backend.RoundToInf | backend.FMA
