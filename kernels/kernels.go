@@ -3,6 +3,7 @@
 package kernels
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/binary"
 	"fmt"
@@ -46,15 +47,19 @@ type Entry struct {
 
 // piece is one check as the template sees it.
 type piece struct {
-	File, Name, Space, Params, Decls, Body string
-	In                                     []typeinfo.Type
-	Out                                    typeinfo.Type
+	File, Name, Space, Params, Locals, Decls, Body string
+	In                                             []typeinfo.Type
+	Out                                            typeinfo.Type
 }
 
 type sharedKernel struct {
-	Name     string
-	Branches []piece
+	Name, Space string
+	Branches    []piece
+	localShare  float64
 }
+
+// maxLocalShare leaves a driver room for padding, and for local memory of its own.
+const maxLocalShare = 0.5
 
 // Render writes a program. Checks without a kernel of their own become
 // branches of one that they share, since compilers charge mostly by the kernel.
@@ -66,31 +71,37 @@ func RenderApart(checks []*check.Check) Program { return render(checks, 1) }
 func render(checks []*check.Check, maxBranches int) Program {
 	var layout struct {
 		Decls, Own []piece
-		Shared     []sharedKernel
+		Shared     []*sharedKernel
 	}
-	entries, owners := make([]Entry, len(checks)), map[string]string{}
+	entries, owners, open := make([]Entry, len(checks)), map[string]string{}, map[string]*sharedKernel{}
 	for i, c := range checks {
 		unique := strings.NewReplacer("$", "c"+strconv.Itoa(i)+"_")
-		p := piece{File: "case-" + strconv.Itoa(i), In: c.Data.In, Out: c.Data.Out, Decls: c.Decls, Body: c.Body}
+		p := piece{File: "case-" + strconv.Itoa(i), Space: "global", In: c.Data.In, Out: c.Data.Out, Decls: c.Decls, Body: c.Body}
 		if strings.Contains(c.Body, "$") || c.Decls != "" {
 			p.Decls, p.Body = unique.Replace(c.Decls), unique.Replace(c.Body)
 		}
-		if k := c.Kernel; k != nil {
+		k := cmp.Or(c.Kernel, &check.Kernel{})
+		if k.ConstantInputs {
+			p.Space = "constant"
+		}
+		if !c.IsBranch() {
 			text := fmt.Sprint(c.Decls, c.Body, k.Params, k.ConstantInputs, p.In, p.Out)
 			if name, ok := owners[text]; ok {
 				entries[i] = Entry{Check: c, Kernel: name}
 				continue
 			}
-			p.Name, p.Space, p.Params = "own"+strconv.Itoa(i), "global", unique.Replace(k.Params)
-			if k.ConstantInputs {
-				p.Space = "constant"
-			}
+			p.Name, p.Params = "own"+strconv.Itoa(i), unique.Replace(k.Params)
 			owners[text], entries[i], layout.Own = p.Name, Entry{Check: c, Kernel: p.Name}, append(layout.Own, p)
 		} else {
-			if n := len(layout.Shared); n == 0 || len(layout.Shared[n-1].Branches) == maxBranches {
-				layout.Shared = append(layout.Shared, sharedKernel{Name: "shared" + strconv.Itoa(n)})
+			kind := fmt.Sprint(p.Space, k.Range)
+			shared := open[kind]
+			if shared == nil || len(shared.Branches) == maxBranches || shared.localShare+k.LocalShare > maxLocalShare {
+				shared = &sharedKernel{Name: "shared" + strconv.Itoa(len(layout.Shared)), Space: p.Space}
+				open[kind], layout.Shared = shared, append(layout.Shared, shared)
 			}
-			shared := &layout.Shared[len(layout.Shared)-1]
+			if k.Locals != "" {
+				p.Locals, shared.localShare = unique.Replace(k.Locals), shared.localShare+k.LocalShare
+			}
 			entries[i] = Entry{Check: c, Kernel: shared.Name, Branch: len(shared.Branches)}
 			shared.Branches = append(shared.Branches, p)
 		}
@@ -119,22 +130,36 @@ var maxBranches = func() int {
 // group size, and again once a dimension of the range passes 2^16.
 const groupSize, rowLength = 256, 1 << 15
 
+// GroupLimit returns the largest work-group for a shared kernel that allows
+// most. Unoptimised, it has every variable of every branch in
+// private memory at once, and a CPU driver keeps a whole group's on one stack.
+func GroupLimit(options string, most int) int {
+	if strings.Contains(options, "-cl-opt-disable") {
+		return min(most, 8)
+	}
+	return most
+}
+
 // Launch returns the range and the arguments that make a check compute so
 // many lanes from the buffers in, into out from a byte offset on.
-// maxGroupSize is the kernel's own limit.
+// maxGroupSize is the [GroupLimit].
 func (e Entry) Launch(lanes, maxGroupSize int, in []backend.Buffer, out backend.Buffer, offset int) (backend.Range, []backend.Arg) {
 	args := make([]backend.Arg, check.MaxInputs, check.MaxInputs+4)
 	for k, b := range in {
 		args[k].Buffer = b
 	}
 	output := []backend.Arg{{Buffer: out}, Uint(offset)}
-	if k := e.Check.Kernel; k != nil {
+	k := e.Check.Kernel
+	if !e.Check.IsBranch() {
 		return k.Range, slices.Concat(args[:len(in)], output, k.Args)
 	}
 	items, local := lanes/e.Check.Stride, min(groupSize, maxGroupSize)
 	groups := max(1, (items+local-1)/local)
 	rows := (groups*local + rowLength - 1) / rowLength
 	r := backend.Range{Global: []int{(groups + rows - 1) / rows * local, rows}, Local: []int{local, 1}}
+	if k != nil {
+		r = k.Range
+	}
 	return r, append(append(args, output...), Uint(e.Branch), Uint(items))
 }
 

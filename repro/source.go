@@ -142,7 +142,7 @@ func (f *file) launch(entry kernels.Entry, b *check.Block) {
 		}
 	}
 	var args []backend.Arg
-	f.Range, args = entry.Launch(b.Want.Len(), f.Facts.MaxGroupSize, in, token{argument: argument{Kind: "OUTPUT"}}, guardBytes)
+	f.Range, args = entry.Launch(b.Want.Len(), kernels.GroupLimit(f.Options, f.Facts.MaxGroupSize), in, token{argument: argument{Kind: "OUTPUT"}}, guardBytes)
 	for _, arg := range args {
 		a := argument{Kind: "NO_BUFFER"}
 		switch buffer, isBuffer := arg.Buffer.(token); {

@@ -115,7 +115,7 @@ func decode(sites []*site, r backend.Range, args []backend.Arg) *launch {
 	case l.name == Digest:
 		l.out, l.lanes = args[4].Buffer, r.Global[0]/r.Local[0]
 		return l
-	case l.check.Kernel != nil:
+	case !l.check.IsBranch():
 		var b check.Block
 		l.check.Data.Parts()[0].Fill(0, &b)
 		at, l.lanes = len(l.check.Data.In), b.Want.Len()

@@ -43,4 +43,16 @@ type Kernel struct {
 	ConstantInputs bool
 	// ExactOutput ends the output buffer at its last lane, with no guard after it.
 	ExactOutput bool
+
+	// Joint makes Body a branch of a kernel that it shares with checks of the
+	// same Range and ConstantInputs. It is for those without Params or barriers.
+	// Body then sees "i" and writes Stride lanes, as if it had no Kernel.
+	Joint bool
+	// Locals declares a joint check's local variables, named as in Decls, and
+	// LocalShare is the part of the device's local memory that they take.
+	Locals     string
+	LocalShare float64
 }
+
+// IsBranch reports whether the check is one branch of a kernel, not the whole of it.
+func (c *Check) IsBranch() bool { return c.Kernel == nil || c.Kernel.Joint }

@@ -91,10 +91,11 @@ func NewRunner(device backend.Device, env *check.Env, cache *digest.Cache) *Runn
 // member is one case of the batch.
 type member struct {
 	kernels.Entry
-	index  int
-	name   string
-	kernel backend.Kernel
-	tally  judge.Tally
+	index      int
+	name       string
+	kernel     backend.Kernel
+	groupLimit int
+	tally      judge.Tally
 }
 
 // group is the members that share their data.
@@ -208,9 +209,10 @@ func (r *Runner) build(members []*member, options string, apart bool) (backend.P
 		if m.kernel, err = program.Kernel(m.Kernel); err != nil {
 			return nil, err
 		}
+		m.groupLimit = kernels.GroupLimit(options, m.kernel.MaxGroupSize())
 		// Some drivers finish compiling at a kernel's first launch. An empty
 		// one keeps that, and its faults, from being put down to one case.
-		if m.Check.Kernel == nil && m.Branch == 0 {
+		if m.Check.IsBranch() && m.Branch == 0 {
 			if err := m.launch(0, nil, nil, 0); err != nil {
 				return nil, err
 			}
@@ -220,7 +222,7 @@ func (r *Runner) build(members []*member, options string, apart bool) (backend.P
 }
 
 func (m *member) launch(lanes int, in []backend.Buffer, out backend.Buffer, offset int) error {
-	return m.kernel.Launch(m.Launch(lanes, m.kernel.MaxGroupSize(), in, out, offset))
+	return m.kernel.Launch(m.Launch(lanes, m.groupLimit, in, out, offset))
 }
 
 func groupsOf(members []*member) (groups []*group) {

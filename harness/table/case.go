@@ -8,8 +8,10 @@ package table
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
+	"conform/backend"
 	"conform/harness/check"
 	"conform/mtrand"
 	"conform/typeinfo"
@@ -30,10 +32,25 @@ type Case struct {
 	Out typeinfo.Type
 	// Items is the number of work-items, if it matters.
 	Items int
-	// OwnKernel gives the case a [check.Kernel], whose cost is added to Weight.
-	OwnKernel bool
-	Write     func(*Table)
+	// Kernel says what the case runs in.
+	Kernel Kernel
+	// Constant puts the inputs in the constant address space. Kernel must not be Shared.
+	Constant bool
+	Write    func(*Table)
 }
+
+// Kernel is a kind of kernel.
+type Kernel uint8
+
+const (
+	// Shared is a branch of the kernel that most cases share.
+	Shared Kernel = iota
+	// Joint is as in [check.Kernel]: the case may declare local variables, has
+	// buffers of exactly their size, and runs in no more work-items than it asks for.
+	Joint
+	// Own is a whole kernel, which may take arguments. Its cost is added to the case's weight.
+	Own
+)
 
 // Name joins the segments of a case's name.
 func Name(segments ...string) string { return strings.Join(segments, "/") }
@@ -47,7 +64,10 @@ func Cases(declared []Case) []check.Case {
 			Name: c.Name, Tier: c.Tier, Options: c.Options, Weight: c.Weight,
 			Needs: append(check.NeedsOf(c.Out), c.Needs...), Make: c.make,
 		}
-		if c.OwnKernel {
+		switch c.Kernel {
+		case Joint:
+			cases[i].Group = fmt.Sprint("joint ", c.Items, c.Constant)
+		case Own:
 			cases[i].Weight += check.KernelWeight
 		}
 	}
@@ -71,8 +91,8 @@ func (c *Case) make(env *check.Env) *check.Check {
 		Env: env, Rand: mtrand.Stream(env.Seed, c.Name), Items: cmp.Or(c.Items, defaultItems),
 		out: record{element: c.Out}, inputs: map[string]Value{},
 	}
-	if c.OwnKernel {
-		t.Kernel = &check.Kernel{}
+	if c.Kernel != Shared {
+		t.Kernel = &check.Kernel{Range: backend.Range{Global: []int{t.Items, 1}}, Joint: c.Kernel == Joint, ConstantInputs: c.Constant}
 	}
 	c.Write(t)
 	return t.check()

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"conform/backend"
 	"conform/harness/check"
 	"conform/mtrand"
 	"conform/typeinfo"
@@ -20,8 +19,7 @@ type Table struct {
 	// Rand depends on the seed and the case's name alone.
 	Rand  *mtrand.Rand
 	Items int
-	// Kernel is nil unless the case has a kernel of its own. The table sets its
-	// Range; the rest must be settled before any input is declared.
+	// Kernel is nil if the case's kernel is Shared.
 	Kernel *check.Kernel
 	// Skip, if set, is why the device cannot run the case.
 	Skip string
@@ -51,9 +49,16 @@ func (t *Table) Declare(format string, args ...any) { fmt.Fprintf(&t.decls, form
 // Do adds a line to the kernel.
 func (t *Table) Do(format string, args ...any) { fmt.Fprintf(&t.body, format+"\n", args...) }
 
-// UseLocal accounts for local memory that the code declares, so that a device
-// with too little skips the case.
-func (t *Table) UseLocal(bytes int) { t.localBytes += bytes }
+// widestVector is the size of long16. Some drivers align every local variable for one.
+const widestVector = 128
+
+// Local declares a local variable of a given size, in a Joint kernel. Its name
+// must start with "$". A device with too little local memory skips the case.
+func (t *Table) Local(declaration string, bytes int) {
+	t.Kernel.Locals += "local " + declaration + ";\n"
+	t.localBytes += RoundUp(bytes, widestVector)
+	t.Kernel.LocalShare = float64(t.localBytes) / float64(t.Env.Device.LocalMemory)
+}
 
 // Put stores scalars or vectors in the output, where their values are then expected.
 func (t *Table) Put(values ...Value) {
@@ -97,8 +102,7 @@ func (t *Table) check() *check.Check {
 		return &check.Check{Skip: t.Skip}
 	}
 	var body strings.Builder
-	if t.Kernel != nil {
-		t.Kernel.Range = backend.Range{Global: []int{t.Items}}
+	if t.Kernel != nil && !t.Kernel.Joint {
 		body.WriteString("const size_t i = get_global_id(0);\n")
 	}
 	types := make([]typeinfo.Type, len(t.in))

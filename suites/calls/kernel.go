@@ -9,7 +9,7 @@ func (s subject) kernelArguments() (cases []table.Case) {
 			write(t)
 			t.Expression = "kernel void k(..., " + t.Kernel.Params + ")"
 		})
-		c.OwnKernel = true
+		c.Kernel = table.Own
 		cases = append(cases, c)
 	}
 	add("alone", func(t *table.Table) { t.Put(observed(t.Argument(s.element, s.width))...) })

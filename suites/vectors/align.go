@@ -21,7 +21,12 @@ func alignments(v vector) (cases []table.Case) {
 	for _, space := range spaces {
 		add := func(operation string, weight int, write func(*site)) {
 			c := v.measures(operation, space, weight, func(t *table.Table) { write(newSite(t, v, space)) })
-			c.OwnKernel = space == "local" || space == "constant"
+			// A CPU driver would run out of stack with all these structs in each of a large group's work-items.
+			c.Kernel, c.Constant = table.Joint, space == "constant"
+			if c.Constant && operation == "align" {
+				// Each constant variable may count as one of the eight constant arguments that every device allows a kernel.
+				c.Kernel = table.Own
+			}
 			cases = append(cases, c)
 		}
 		add("align", 1, (*site).variables)
@@ -44,9 +49,6 @@ type site struct {
 }
 
 func newSite(t *table.Table, v vector, space string) *site {
-	if space == "constant" {
-		t.Kernel.ConstantInputs = true
-	}
 	s := &site{Table: t, vector: v, space: space}
 	s.mask = t.Given(typeinfo.UInt, 1, func(int, int) uint64 { return uint64(v.size() - 1) })
 	if s.inBuffer() {
@@ -57,6 +59,15 @@ func newSite(t *table.Table, v vector, space string) *site {
 }
 
 func (s *site) inBuffer() bool { return s.space == "global" || s.space == "constant" }
+
+// declare declares a private or local variable.
+func (s *site) declare(declaration string, bytes int) {
+	if s.space == "local" {
+		s.Local(declaration, bytes)
+	} else {
+		s.Do("private %s;", declaration)
+	}
+}
 
 // aligned expects an object to be aligned for the vector. The mask is added
 // in, so that the right answer is never zero.
@@ -72,24 +83,22 @@ func (s *site) offset(object, within string, bytes int) table.Value {
 // variables measures a variable and an array, each declared after a lone char.
 func (s *site) variables() {
 	s.Expression = fmt.Sprintf("the addresses of %[1]s %[2]s one, many[3]", s.space, s.vector)
-	one, many := "one", "many"
+	one, many := "$one", "$many"
 	switch s.space {
 	case "global":
-		s.Do("global const %[1]s *many = (global const %[1]s *)%[2]s;", s.vector, s.buffer.Expr)
-		one = "many[i]"
+		s.Do("global const %[1]s *$many = (global const %[1]s *)%[2]s;", s.vector, s.buffer.Expr)
+		one = "$many[i]"
 	case "constant":
-		// Each constant variable may count as one of the eight constant arguments that every device allows.
 		s.Declare("constant char $before = 1; constant %[1]s $one = (%[1]s)(2);", s.vector)
 		s.Declare("constant char $between = 3; constant %[1]s $many[3] = {(%[1]s)(4)};", s.vector)
 		s.Do("constant %[1]s *argument = (constant %[1]s *)%[2]s;", s.vector, s.buffer.Expr)
 		s.Put(s.aligned("argument[i]"), s.offset("argument[2]", "argument[0]", 2*s.size()), s.apart("$before", "$between"))
-		one, many = "$one", "$many"
 	default:
-		s.Do("%[1]s char before; %[1]s %[2]s one; %[1]s char between; %[1]s %[2]s many[3];", s.space, s.vector)
-		s.Put(s.apart("before", "between"))
-		if s.space == "local" {
-			s.UseLocal(6 * s.size())
-		}
+		s.declare("char $before", 1)
+		s.declare(s.vector.String()+" $one", s.size())
+		s.declare("char $between", 1)
+		s.declare(s.vector.String()+" $many[3]", 3*s.size())
+		s.Put(s.apart("$before", "$between"))
 	}
 	s.Put(s.aligned(one), s.aligned(many+"[0]"), s.aligned(many+"[i]"),
 		s.offset(many+"[1]", many+"[0]", s.size()), s.offset(many+"[2]", many+"[0]", 2*s.size()))
@@ -106,16 +115,13 @@ func (s *site) structs(packed bool) {
 	s.Expression = fmt.Sprintf("the address of a %s in a %s struct", s.vector, s.space)
 	for k, shape := range shapes(s.vector, packed) {
 		offsets, size := shape.Layout()
-		object, offset := fmt.Sprint("s", k), offsets[shape.at]
+		object, offset := fmt.Sprint("$s", k), offsets[shape.at]
 		start := object
 		if s.inBuffer() {
 			s.Do("typedef %s S%d; %s const S%[2]d *%[4]s = (%[3]s const S%[2]d *)%[5]s;", shape, k, s.space, object, s.buffer.Expr)
 			start, object, offset = object+"[0]", object+"[1]", size+offset
 		} else {
-			s.Do("%s %s %s;", s.space, shape, object)
-		}
-		if s.space == "local" {
-			s.UseLocal(table.RoundUp(size, s.size()) + s.size())
+			s.declare(shape.String()+" "+object, size)
 		}
 		facts := []table.Value{s.offset(object+".v", start, offset), number("sizeof("+object+")", size)}
 		if !packed {

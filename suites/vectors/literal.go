@@ -80,7 +80,7 @@ func quickCompositions(width int) []composition {
 func literals(v vector) []table.Case {
 	weight := 1 + v.width/8*16
 	atFileScope := v.moves("literal", "initializer", 1, v.initializers)
-	atFileScope.OwnKernel = true
+	atFileScope.Kernel = table.Own
 	cases := []table.Case{
 		v.moves("literal", "buffer", weight, func(t *table.Table) { v.compose(t, quickCompositions(v.width), t.Input) }),
 		v.moves("literal", "literal", weight, func(t *table.Table) { v.compose(t, quickCompositions(v.width), t.Literal) }),

@@ -20,8 +20,8 @@ func loadsAndStores(v vector) (cases []table.Case) {
 	for _, space := range append(slices.Clip(spaces), "generic") {
 		add := func(operation string, write func(*access)) {
 			c := v.moves(operation, space, 2, func(t *table.Table) { write(newAccess(t, v, space)) })
-			// A kernel of its own also has buffers that end with the last region.
-			c.Items, c.OwnKernel = offsets*shifts+1, space != "private" && space != "generic"
+			// A joint kernel's buffers end with the last region.
+			c.Items, c.Kernel, c.Constant = offsets*shifts+1, table.Joint, space == "constant"
 			cases = append(cases, c)
 		}
 		add("vload", (*access).load)
@@ -47,13 +47,8 @@ type access struct {
 type place struct{ offset, shift table.Value }
 
 func newAccess(t *table.Table, v vector, space string) *access {
-	switch device := t.Env.Device; space {
-	case "constant":
-		t.Kernel.ConstantInputs = true
-	case "generic":
-		if language := device.Language(); language != 200 && (language < 300 || !device.Has("__opencl_c_generic_address_space")) {
-			t.Skip = "the device lacks the generic address space"
-		}
+	if device := t.Env.Device; space == "generic" && device.Language() != 200 && !device.Has("__opencl_c_generic_address_space") {
+		t.Skip = "the device lacks the generic address space"
 	}
 	// Counting down from the last work-item puts its vector at the very end of the buffer.
 	countdown := func(period, n int) table.Value {
@@ -81,8 +76,8 @@ func (a *access) start(p place, item int) int {
 func (a *access) scratch(from table.Value) {
 	switch a.space {
 	case "local":
-		a.Do("local %[1]s memory[%[2]d * %[3]d]; local %[1]s *p = memory + i * %[3]d;", a.element, a.Items, a.length)
-		a.UseLocal(a.Items * a.length * a.element.Size())
+		a.Local(fmt.Sprintf("%s $memory[%d * %d]", a.element, a.Items, a.length), a.Items*a.length*a.element.Size())
+		a.Do("local %s *p = $memory + i * %d;", a.element, a.length)
 	case "generic":
 		// The pointer is to private memory in some work-items and to global in others.
 		spare := table.Value{Expr: "spare", Type: a.element, Lanes: slices.Repeat([]table.Lane{table.Unspecified}, a.length)}
