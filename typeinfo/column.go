@@ -151,3 +151,10 @@ func (c Column) Differences(other Column) iter.Seq[int] {
 		}
 	}
 }
+
+// Clone returns a copy of c.
+func (c Column) Clone() Column {
+	clone := NewColumn(c.Type, c.Len())
+	copy(clone.Bytes, c.Bytes)
+	return clone
+}
