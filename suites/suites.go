@@ -5,6 +5,7 @@ import (
 	"conform/harness/check"
 	"conform/suites/calls"
 	"conform/suites/conversions"
+	"conform/suites/expressions"
 	floatops "conform/suites/float_ops"
 	integerops "conform/suites/integer_ops"
 	"conform/suites/math"
@@ -24,5 +25,6 @@ func All() []check.Suite {
 		vectors.Suite,
 		calls.Suite,
 		workitem.Suite,
+		expressions.Fuzz,
 	}
 }
