@@ -33,6 +33,8 @@ type Part struct {
 	// Sweep, if set, lets a device generate the inputs of every block that is
 	// not Repaired. Its blocks hold no Untouched lanes.
 	Sweep *inputs.Sweep
+	// Screen says that a case which has failed by the end of this part runs no further.
+	Screen bool
 }
 
 // Block is the inputs and expectations for one range of work-items.

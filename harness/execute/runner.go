@@ -329,15 +329,28 @@ func (r *Runner) runPlace(g *group, at *judge.Place) error {
 		if err != nil {
 			return err
 		}
+		if part.Screen {
+			g = &group{g.data, g.parts, unless(g.members, failed, "the first inputs gave wrong results")}
+		}
+		if len(g.members) == 0 {
+			break
+		}
 	}
 	return nil
 }
 
+func failed(t *judge.Tally) bool { return t.Status() == results.Fail }
+
 // hopeful returns the members that are still worth running.
-func hopeful(members []*member) (rest []*member) {
+func hopeful(members []*member) []*member {
+	return unless(members, (*judge.Tally).Hopeless, "most lanes were wrong")
+}
+
+// unless returns the members that need not stop, and tells the others why they do.
+func unless(members []*member, stop func(*judge.Tally) bool, why string) (rest []*member) {
 	for _, m := range members {
-		if m.tally.Hopeless() {
-			m.tally.Note("most lanes were wrong, so the remaining inputs were not run")
+		if stop(&m.tally) {
+			m.tally.Note(why + ", so the remaining inputs were not run")
 		} else {
 			rest = append(rest, m)
 		}

@@ -34,7 +34,7 @@ func (o *Op) operands() []inputs.Operand {
 // dataKey is shared by operations with the same inputs and right answers.
 func (o *Op) dataKey() string {
 	key := o.Ref.ID() + inputs.Key(o.operands())
-	if o.Extra != nil || o.Mend != nil || o.Safe != nil || o.AcrossLanes {
+	if o.Extra != nil || o.Screen != nil || o.Mend != nil || o.Safe != nil || o.AcrossLanes {
 		// Functions cannot be compared, so such an operation shares with no other.
 		key += fmt.Sprint(" ", o.Name, o.Variant, o.Widths)
 	}
@@ -75,6 +75,10 @@ func (o *Op) data(env *check.Env, tier check.Tier, width int) *check.Data {
 	return o.dataOf(env, o.dataKey()+" "+tier.String(), func() []check.Part {
 		operands := o.operands()
 		parts := []check.Part{o.tablePart(env, o.Scalars, func() []typeinfo.Column { return inputs.Cross(operands) })}
+		if o.Screen != nil {
+			parts = slices.Insert(parts, 0, o.tablePart(env, o.Scalars, o.Screen))
+			parts[0].Screen = true
+		}
 		if o.Extra != nil {
 			parts = append(parts, o.tablePart(env, o.Scalars, o.Extra))
 		}

@@ -41,6 +41,9 @@ type Op struct {
 	// Extra, if set, returns further inputs: a column for each operand, whose
 	// length is a multiple of [inputs.Period].
 	Extra func() []typeinfo.Column
+	// Screen, if set, returns inputs as Extra does. They run first, and a case
+	// that fails on them stops: for loops that a faulty driver may never leave.
+	Screen func() []typeinfo.Column
 	// FullLanes is the least number of random lanes in the full tier; 0 means 2^21.
 	FullLanes int
 	// Mend, if set, changes undefined operands into defined ones, where

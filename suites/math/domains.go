@@ -183,6 +183,18 @@ func powersInRange(in []typeinfo.Type) func() []typeinfo.Column {
 	})
 }
 
+// shortDivisions gives pairs that any long division finishes in one step, with
+// infinities and NaNs between them. A driver that lets those disturb their
+// neighbours shows it here, and may loop for hours on the other inputs.
+func shortDivisions(t typeinfo.Type) func() []typeinfo.Column {
+	return ulp.Related("short", []typeinfo.Type{t, t}, 1, func(r *mtrand.Rand, v *ulp.Operands) {
+		v.A[0], v.B[0] = ulp.Draw(t, r, 0, 12), ulp.Draw(t, r, 0, 6)
+		if r.IntN(8) == 0 {
+			v.A[0] = [...]float64{math.Inf(1), math.NaN()}[r.IntN(2)]
+		}
+	})
+}
+
 // similarPairs gives pairs of any size whose ratio is moderate; in a quarter of
 // them it is a multiple of one half, where remainders tie.
 func similarPairs(t typeinfo.Type) func() []typeinfo.Column {

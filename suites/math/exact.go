@@ -148,6 +148,11 @@ func exactOps(t typeinfo.Type) (ops []op.Op) {
 		o.Domains, o.Extra = []*inputs.Domain{arguments[t], arguments[t]}, similarPairs(t)
 		return o
 	}
+	division := func(e ulp.Exact, out typeinfo.Type) op.Op {
+		o := two(e, out)
+		o.Screen = shortDivisions(t)
+		return o
+	}
 	for _, e := range []ulp.Exact{
 		unary("ceil", math.Ceil), floor, trunc, unary("rint", math.RoundToEven), unary("round", math.Round),
 		unary("fabs", math.Abs), unary("logb", math.Logb),
@@ -161,7 +166,7 @@ func exactOps(t typeinfo.Type) (ops []op.Op) {
 	scale := call("ldexp", ldexp.Reference(t, t, integer))
 	scale.Domains = []*inputs.Domain{arguments[t], exponents}
 	ops = append(ops,
-		two(binary("copysign", math.Copysign), t), two(fdim, t), two(binary("fmod", mathref.Fmod), t), two(remainder, t),
+		two(binary("copysign", math.Copysign), t), two(fdim, t), division(binary("fmod", mathref.Fmod), t), division(remainder, t),
 		two(nextafter, t), fmax, withScalar(fmax), fmin, withScalar(fmin), maxmag, minmag, scale, withScalar(scale),
 		one(ilogb, integer), ilogbMacro(t, "zero", "FP_ILOGB0", 0), ilogbMacro(t, "nan", "FP_ILOGBNAN", t.NaN()), makeNaN(t))
 
@@ -172,7 +177,7 @@ func exactOps(t typeinfo.Type) (ops []op.Op) {
 		twoResults("modf", one(unary("fraction", fraction), t), "whole", one(trunc, t), ""),
 		twoResults("frexp", one(significand, t), "exponent", one(exponent, integer), ""),
 		// Only the sign and the low seven bits of the quotient are promised.
-		twoResults("remquo", two(remainder, t), "quotient", two(quotient, integer), " % 128"))
+		twoResults("remquo", division(remainder, t), "quotient", division(quotient, integer), " % 128"))
 }
 
 // ilogbMacro checks that ilogb gives what the device's own macro says, for one magnitude.
