@@ -174,16 +174,17 @@ func preciseNorm(v ulp.Operands, bits uint) *big.Float {
 // distance is length too.
 func distance(bounds ulp.Bounds) ulp.Formula {
 	return ulp.Formula{Precise: preciseNorm, Target: func(m ulp.Mode, v ulp.Operands) ulp.Target {
-		var infinite, nan, flushable bool
+		var infinite, overflows, nan, flushable bool
 		for i := range v.N {
 			d := v.A[i] - v.B[i]
 			infinite = infinite || math.IsInf(d, 0) && !(finite(v.A[i]) && finite(v.B[i]))
+			overflows = overflows || math.Abs(d) > m.Max()
 			nan = nan || math.IsNaN(d)
 			flushable = flushable || m.Flush && v.B[i] != 0 && m.Subnormal(d)
 		}
 		g := ulp.Target{Bound: bounds.In(m)}
 		switch {
-		case infinite && nan:
+		case overflows && nan:
 			// hypot would give infinity, and a sum of squares a NaN.
 			return unspecified
 		case infinite:
