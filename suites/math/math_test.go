@@ -48,7 +48,8 @@ func boundOf(name string, t typeinfo.Type, embedded bool) float64 {
 func computed(o op.Op) string {
 	variant := strings.TrimSuffix(o.Variant, "-global")
 	if name, ok := map[string]string{
-		"sincos": "sin", "sincos cos": "cos", "lgamma_r": "lgamma", "lgamma_r sign": "gamma sign", "fract floor": "floor",
+		"sincos": "sin", "sincos cos": "cos", "sincos relaxed": "sin", "sincos relaxed-cos": "cos",
+		"lgamma_r": "lgamma", "lgamma_r sign": "gamma sign", "fract floor": "floor",
 		"modf whole": "trunc", "remquo": "remainder", "remquo quotient": "quotient", "frexp exponent": "exponent", "reciprocal relaxed": "recip",
 	}[strings.TrimSpace(o.Name+" "+variant)]; ok {
 		return name
@@ -66,7 +67,7 @@ func TestPlantedResults(t *testing.T) {
 			switch bound := boundOf(name, typ, false); {
 			case name == "lgamma" || strings.HasPrefix(o.Name, "native_"):
 				testUnbounded(t, o, name)
-			case o.Variant == "relaxed":
+			case strings.HasPrefix(o.Variant, "relaxed"):
 				testRelaxed(t, o, name)
 			case strings.HasPrefix(o.Name, "half_"):
 				testBounded(t, o, name, 8192, false)

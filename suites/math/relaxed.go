@@ -3,6 +3,7 @@ package math
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"conform/backend"
 	"conform/class"
@@ -43,6 +44,7 @@ func relaxedOps() (ops []op.Op) {
 		}
 		return usual(m, a)
 	}
+	byFunc := map[*mathref.Func]op.Op{}
 	for _, r := range []relaxedRow{
 		{mathref.Recip, least, 0x1p126, fixed(2.5, 3)},
 		{mathref.Divide, 0x1p-62, 0x1p62, fixed(2.5, 3)},
@@ -59,9 +61,10 @@ func relaxedOps() (ops []op.Op) {
 		{mathref.Log2, least, most, logarithm},
 		{mathref.Log10, least, most, logarithm},
 	} {
-		ops = append(ops, r.declare())
+		byFunc[r.f] = r.declare()
+		ops = append(ops, byFunc[r.f])
 	}
-	return ops
+	return append(ops, twoResults("sincos", byFunc[mathref.Sin], "relaxed-cos", byFunc[mathref.Cos], "")...)
 }
 
 func (r relaxedRow) declare() op.Op {
@@ -103,5 +106,10 @@ func (r relaxedRow) target(m ulp.Mode, operands []float64) ulp.Target {
 	if absolute {
 		return ulp.Absolute(m.Type, value[0].Scale(mathref.Scale(1, value[0].Exp)), bound)
 	}
-	return ulp.Target{Value: value[0], Bound: bound}
+	g := ulp.Target{Value: value[0], Bound: bound}
+	if (r.f == mathref.Recip || r.f == mathref.Divide) && slices.Min(operands) < 0 {
+		// The table's domains are positive. The CTS takes them for magnitudes.
+		g.Class = class.Customary
+	}
+	return g
 }
