@@ -74,6 +74,7 @@ func boundedOps(t typeinfo.Type) (ops []op.Op) {
 		if r.f == mathref.Sqrt && t == typeinfo.Double {
 			o.Ref = exactSqrt.Reference(t, t)
 		}
+		o.Weight = weightOf(r.f, t)
 		ops, byFunc[r.f] = append(ops, o), o
 	}
 	if t == typeinfo.Float {
@@ -85,6 +86,19 @@ func boundedOps(t typeinfo.Type) (ops []op.Op) {
 	return slices.Concat(ops,
 		twoResults("sincos", byFunc[mathref.Sin], "cos", byFunc[mathref.Cos], ""),
 		twoResults("lgamma_r", byFunc[mathref.Lgamma], "sign", sign, ""))
+}
+
+// weightOf returns the cost of compiling a call.
+func weightOf(f *mathref.Func, t typeinfo.Type) int {
+	weight := polynomialWeight
+	switch f {
+	case mathref.Lgamma, mathref.Tgamma, mathref.Pow, mathref.Pown, mathref.Powr, mathref.Rootn, mathref.Tan, mathref.Atan2, mathref.Atan2Pi:
+		weight *= 2
+	}
+	if t == typeinfo.Double {
+		weight *= doubleFactor
+	}
+	return weight
 }
 
 // bounded declares a call of the built-in named by b's key, with inputs that suit it.

@@ -3,6 +3,7 @@
 package math
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -15,11 +16,16 @@ import (
 // Suite is "math".
 var Suite = check.Suite{Name: "math", Cases: func() []check.Case { return ulp.SkipRelaxed(op.Cases("math", Ops(), 0)) }}
 
+// fullLanes is the number of random inputs in the full tier.
+const fullLanes = 1 << 25
+
+// The cost of compiling a call, averaged over the widths. A GPU's compiler
+// inlines the function once for each lane.
 const (
-	// fullLanes is the number of random inputs in the full tier.
-	fullLanes = 1 << 25
-	// weight is the cost of compiling a call that may be inlined with its tables.
-	weight = 4
+	instructionWeight = 2
+	polynomialWeight  = 5
+	// doubleFactor is how many times longer the polynomials for double are.
+	doubleFactor = 3
 )
 
 // Ops returns the suite's declarations. They are shared: do not change them.
@@ -30,10 +36,7 @@ var Ops = sync.OnceValue(func() []op.Op {
 	}
 	ops = slices.Concat(ops, reducedOps(), relaxedOps())
 	for i := range ops {
-		ops[i].Weight = weight
-		if ops[i].FullLanes == 0 {
-			ops[i].FullLanes = fullLanes
-		}
+		ops[i].Weight, ops[i].FullLanes = cmp.Or(ops[i].Weight, instructionWeight), cmp.Or(ops[i].FullLanes, fullLanes)
 	}
 	return ops
 })
@@ -58,7 +61,7 @@ func withScalar(o op.Op) op.Op {
 func twoResults(name string, first op.Op, variant string, second op.Op, suffix string) []op.Op {
 	callWith := func(pointer string) string { return name + "(" + operandList(first.Ref) + ", " + pointer + ")" }
 	first.Name, first.Setup, first.Expr = name, second.Ref.Out.String()+"{n} v;", callWith("&v")
-	second.Name, second.Variant = name, variant
+	second.Name, second.Variant, second.Weight = name, variant, first.Weight
 	global := second
 	second.Setup, second.Expr = "{R} v; "+callWith("&v")+";", "v"+suffix
 
