@@ -18,6 +18,7 @@ import (
 	"conform/backend"
 	"conform/harness/check"
 	"conform/harness/execute"
+	"conform/harness/options"
 	"conform/harness/worker"
 	"conform/results"
 )
@@ -97,6 +98,9 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	if err == nil && !device.LittleEndian {
 		err = fmt.Errorf("%s is big-endian, which conform does not support", device.Name)
 	}
+	if err == nil {
+		device, err = options.Vet(config.BuildOptions, *device)
+	}
 	if err != nil {
 		process.Stop()
 		return nil, err
@@ -108,6 +112,10 @@ func Start(ctx context.Context, config Config) (*Pool, error) {
 	}
 	p.slots[0].process = process
 	p.working.Store(int32(len(p.slots)))
+	if err := p.probeOptions(ctx); err != nil {
+		p.Close()
+		return nil, err
+	}
 	return p, nil
 }
 
