@@ -97,7 +97,10 @@ func (b *Block) Judge(output []byte) *Verdict {
 	if b.Observe != nil {
 		want = b.Observe(got)
 	}
-	v := b.compare(got, want)
+	v, excused := b.compare(got, want, false)
+	if excused > b.exact.Lanes/coincidence {
+		v, _ = b.compare(got, want, true)
+	}
 	if meter != nil {
 		if lane, ulp, bound := meter.Worst(got); lane >= 0 {
 			v.accuracy = &results.Accuracy{ULP: ulp, Bound: bound, Operands: b.Data.Operands(&b.Block, lane)}
@@ -110,13 +113,27 @@ func (b *Block) Judge(output []byte) *Verdict {
 	return v
 }
 
-func (b *Block) compare(got, want typeinfo.Column) *Verdict {
-	v := &Verdict{Lanes: b.exact.Lanes}
+// Where a tolerance is wide enough to allow a lane's poison, the device may
+// have computed it by coincidence, but not in more than one lane in this many.
+const coincidence = 64
+
+// compare also counts the lanes that hold their poison and that the tolerance
+// excused. If strict is set, it excuses none of those.
+func (b *Block) compare(got, want typeinfo.Column, strict bool) (v *Verdict, excused int) {
+	v = &Verdict{Lanes: b.exact.Lanes}
 	v.wrong.traits, v.uncustomary.traits = allTraits, allTraits
 	for lane := range got.Differences(want) {
 		standing, bits := b.Classes[lane], got.At(lane)
-		if !standing.Compared() || b.Tolerance != nil && b.Tolerance.Allows(lane, bits) {
+		if !standing.Compared() {
 			continue
+		}
+		if b.Tolerance != nil && b.Tolerance.Allows(lane, bits) {
+			if !b.unwritten(lane, bits) {
+				continue
+			}
+			if excused++; !strict {
+				continue
+			}
 		}
 		count, found := &v.Wrong, &v.wrong
 		if standing == class.Customary {
@@ -129,7 +146,7 @@ func (b *Block) compare(got, want typeinfo.Column) *Verdict {
 		}
 		found.traits.narrow(b, lane, bits)
 	}
-	return v
+	return v, excused
 }
 
 // unwritten reports whether a lane still holds its poison.
