@@ -9,9 +9,7 @@ import (
 
 // A batch is closed at batchWeight of code to compile, or at batchLanes to
 // run. Neither depends on the job count, so a selection always gives the same programs.
-var batchWeight = xenv("XW", 192)
-
-const batchLanes = 1 << 31
+const batchWeight, batchLanes = 192, 1 << 31
 
 // lanesPerWeight is roughly how many lanes run in the time that one simple expression compiles.
 const lanesPerWeight = 1 << 22
@@ -65,18 +63,27 @@ func plan(cases []*check.Case, tier check.Tier) []batch {
 	return batches
 }
 
-func groups(cases []*check.Case) (groups []batch) {
-	index := map[[2]string]int{}
-	for _, c := range cases {
-		key := [2]string{c.Options, c.Group}
-		i, ok := index[key]
-		if !ok || c.Group == "" {
-			i, groups = len(groups), append(groups, nil)
-			index[key] = i
-		}
-		groups[i] = append(groups[i], c)
+// groups returns the cases that share data, next to those that share inputs.
+func groups(cases batch) (groups []batch) {
+	for _, alike := range cases.partition(func(c *check.Case) string { return cmp.Or(c.Inputs, c.Group) }) {
+		groups = append(groups, alike.partition(func(c *check.Case) string { return c.Group })...)
 	}
 	return groups
+}
+
+// partition brings together the cases that have the same options and key, unless that is empty.
+func (b batch) partition(keyOf func(*check.Case) string) (parts []batch) {
+	index := map[[2]string]int{}
+	for _, c := range b {
+		key := [2]string{c.Options, keyOf(c)}
+		i, ok := index[key]
+		if !ok || key[1] == "" {
+			i, parts = len(parts), append(parts, nil)
+			index[key] = i
+		}
+		parts[i] = append(parts[i], c)
+	}
+	return parts
 }
 
 func (b batch) names() []string {

@@ -129,13 +129,23 @@ func (p *Pool) Times() execute.Times {
 	return p.times
 }
 
-// Close ends the workers.
+// Close kills the workers. It waits only briefly for the system to clear them
+// away, which a GPU's driver drags out for a second.
 func (p *Pool) Close() {
 	var all sync.WaitGroup
 	for _, s := range p.slots {
-		all.Go(s.stop)
+		if process := s.process; process != nil {
+			process.Kill()
+			all.Go(process.Stop)
+			s.process, s.opened = nil, false
+		}
 	}
-	all.Wait()
+	ctx, gone := context.WithTimeout(context.Background(), 100*time.Millisecond)
+	go func() {
+		all.Wait()
+		gone()
+	}()
+	<-ctx.Done()
 }
 
 // Run gives report one outcome for each case, one at a time and in no

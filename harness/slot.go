@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"conform/backend"
 	"conform/harness/execute"
 	"conform/harness/worker"
 	"conform/results"
@@ -52,7 +53,7 @@ func (s *slot) work(ctx context.Context, q *queue) error {
 			return nil
 		}
 		s.alone.RLock()
-		err := s.open(ctx)
+		err := s.open(ctx, b)
 		s.alone.RUnlock()
 		left := []batch{b}
 		if err == nil {
@@ -71,8 +72,8 @@ func (s *slot) work(ctx context.Context, q *queue) error {
 	return nil
 }
 
-// open makes sure that the slot has a worker with the device open.
-func (s *slot) open(ctx context.Context) (err error) {
+// open makes sure that the slot has a worker with the device open, for a batch.
+func (s *slot) open(ctx context.Context, next batch) (err error) {
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
@@ -87,7 +88,11 @@ func (s *slot) open(ctx context.Context) (err error) {
 	if s.opened {
 		return nil
 	}
-	end, err := s.process.Ask(ctx, worker.Request{Open: s.Env}, max(s.config.Timeout, DefaultTimeout), nil)
+	request := worker.Request{Open: s.Env}
+	if s.Env.Device.Kind&backend.CPU == 0 {
+		request.Next = next.names()
+	}
+	end, err := s.process.Ask(ctx, request, max(s.config.Timeout, DefaultTimeout), nil)
 	if err == nil && end.Error != "" {
 		err = errors.New(end.Error)
 	}
@@ -152,7 +157,7 @@ func (s *slot) try(ctx context.Context, a attempt, got func(results.Outcome)) (*
 
 // ask runs a job once.
 func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*trouble, error) {
-	if err := s.open(ctx); err != nil {
+	if err := s.open(ctx, nil); err != nil {
 		return nil, err
 	}
 	job := &worker.Job{Cases: a.program.names(), BuildOptions: a.options, Options: a.Options}

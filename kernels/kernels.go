@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -117,13 +116,7 @@ func render(checks []*check.Check, maxBranches int) Program {
 }
 
 // maxBranches bounds a shared kernel.
-var maxBranches = func() int {
-	n, _ := strconv.Atoi(os.Getenv("XB"))
-	if n == 0 {
-		return 256
-	}
-	return n
-}()
+const maxBranches = 256
 
 // Shared kernels run in work-groups of groupSize, where the device allows it,
 // and in rows of about rowLength. Some drivers compile a kernel again for each

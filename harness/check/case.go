@@ -38,6 +38,9 @@ type Case struct {
 	// Group is shared by cases whose Data has the same key, so that they are
 	// run together. It may be empty.
 	Group string
+	// Inputs is shared by groups whose operands come from the same sweeps, so
+	// that they are run one after another. It may be empty.
+	Inputs string
 	// Weight is the cost of compiling the case, in simple expressions; 0 means 1.
 	// A kernel of its own costs about KernelWeight.
 	Weight int

@@ -47,6 +47,9 @@ type Summary struct {
 	Flags    Flags
 }
 
+// NeedsHost reports whether the block must be computed again in order to be run.
+func (s Summary) NeedsHost() bool { return s.Flags&(Repaired|Inexact) != 0 }
+
 // Flags says how a block must be treated.
 type Flags uint8
 
@@ -61,16 +64,23 @@ const (
 )
 
 // Summarize returns the summary of a block of a sweep.
-func Summarize(b *check.Block) (s Summary) {
+func Summarize(b *check.Block) Summary { return Resummarize(b, new(uint64)) }
+
+// Resummarize is Summarize for one of many references on the same sweep. It
+// keeps the digest of the block's generated inputs in known, which starts as 0.
+func Resummarize(b *check.Block, known *uint64) (s Summary) {
 	if b.Void {
 		return Summary{Flags: Void}
 	}
-	for _, in := range b.In {
-		s.In = Join(s.In, Of(in))
-	}
 	if b.Repaired {
-		s.Flags |= Repaired
+		s.Flags, known = Repaired, new(uint64)
 	}
+	if *known == 0 {
+		for _, in := range b.In {
+			*known = Join(*known, Of(in))
+		}
+	}
+	s.In = *known
 	if _, measured := b.Tolerance.(check.Meter); measured || class.CountCompared(b.Classes) < len(b.Classes) {
 		s.Flags |= Inexact
 	} else {

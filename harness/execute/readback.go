@@ -29,7 +29,7 @@ type finding struct {
 // poisoned output, and judges all that comes back.
 func (r *Runner) readBack(g *group, members []*member, part int, numbers []int) error {
 	// A chunk is small enough to stay in the processor's cache.
-	for numbers := range slices.Chunk(numbers, max(xChunk, r.options.Threads)) {
+	for numbers := range slices.Chunk(numbers, max(4, r.options.Threads)) {
 		if members = hopeful(members); len(members) == 0 {
 			break
 		}
@@ -112,7 +112,7 @@ func (c *chunk) try(members []*member) (findings []finding, overwritten bool, er
 	// Several cases run between two waits, each into a slot of its own.
 	budget := 32 << 20
 	if c.device.Facts().Kind&backend.CPU != 0 {
-		budget = xBudget << 20
+		budget = 6 << 20
 	}
 	suspect := len(members) == 1
 	for round := range slices.Chunk(members, max(1, budget/c.size())) {

@@ -76,6 +76,9 @@ type Runner struct {
 	poison  []byte
 	sweeper *sweeper
 
+	foreseen     Foresight
+	inputDigests inputDigests
+
 	options  Options
 	observer Observer
 	stage    Stage
@@ -83,9 +86,9 @@ type Runner struct {
 	times    Times
 }
 
-// NewRunner returns a runner. The cache may be nil.
-func NewRunner(device backend.Device, env *check.Env, cache *digest.Cache) *Runner {
-	return &Runner{device: device, env: env, cache: cache}
+// NewRunner returns a runner. The cache and the foresight may be nil.
+func NewRunner(device backend.Device, env *check.Env, cache *digest.Cache, foreseen Foresight) *Runner {
+	return &Runner{device: device, env: env, cache: cache, foreseen: foreseen}
 }
 
 // member is one case of the batch.
@@ -321,7 +324,7 @@ func (r *Runner) runPlace(g *group, at *judge.Place) error {
 	}
 	for p, part := range g.parts {
 		var err error
-		if r.shouldSweep(g, part) {
+		if !r.options.ReadBack && shouldSweep(r.env, g, part) {
 			err = r.sweep(g, p)
 		} else {
 			err = r.readBack(g, g.members, p, count(0, part.Blocks))

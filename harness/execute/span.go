@@ -69,6 +69,7 @@ func (s *span) run(members []*member) error {
 	if !intact {
 		return s.findOverrun(members)
 	}
+	s.sweeper.staged = s.staged()
 	for i, m := range members {
 		for j, v := range verdicts[i+1] {
 			if first := verdicts[0][j]; m == launches[0] && v.Clean() && !first.Clean() {
@@ -97,94 +98,6 @@ func (s *span) findOverrun(members []*member) error {
 }
 
 func (s *span) size() int { return len(s.numbers) * blockBytes(s.group.data.Out) }
-
-// prepare puts the inputs and the guards in place, and makes sure of the
-// inputs before any case runs on them.
-func (s *span) prepare() error {
-	s.enter(Helping, nil)
-	s.known, s.in = map[output]*judge.Verdict{}, nil
-	var repaired []int
-	for j, summary := range s.summaries {
-		if summary.Flags&digest.Repaired != 0 {
-			repaired = append(repaired, j)
-		}
-	}
-	for k, t := range s.group.data.In {
-		buffer := &s.Runner.in[k]
-		err := buffer.reserve(s.device, len(s.numbers)*blockBytes(t))
-		if err == nil && len(repaired) < len(s.numbers) {
-			err = s.sweeper.generate(buffer.Buffer, s.group.parts[s.part].Sweep, k, s.numbers)
-		}
-		if err != nil {
-			return err
-		}
-		s.in = append(s.in, buffer.Buffer)
-	}
-	err := s.withBlocks(repaired, func(at []int, blocks []*judge.Block) (err error) {
-		s.enter(Helping, nil)
-		for i, b := range blocks {
-			for k, column := range b.In {
-				err = errors.Join(err, s.in[k].Write(at[i]*len(column.Bytes), column.Bytes))
-			}
-		}
-		return err
-	})
-	for _, out := range []*growing{&s.Runner.out, &s.sweeper.spare} {
-		if err = errors.Join(err, out.reserve(s.device, s.size()+2*guardSize)); err != nil {
-			return err
-		}
-		err = errors.Join(out.Write(0, guard), out.Write(guardSize+s.size(), guard))
-	}
-	if err != nil {
-		return err
-	}
-	s.out, s.next = s.Runner.out.Buffer, s.sweeper.spare.Buffer
-	wrong, err := s.wrongInput()
-	if err == nil && wrong >= 0 {
-		s.sweeper.distrust = "the fill or the digest kernel did not run, or gave a wrong result"
-	}
-	return err
-}
-
-// wrongInput returns the first block whose inputs have the wrong digest, or -1.
-func (s *span) wrongInput() (int, error) {
-	s.enter(Helping, nil)
-	joined := make([]uint64, len(s.numbers))
-	for k, t := range s.group.data.In {
-		sums, err := s.sweeper.digests(s.in[k], nil, 0, t, len(s.numbers))
-		if err != nil {
-			return 0, err
-		}
-		for j, sum := range sums {
-			joined[j] = digest.Join(joined[j], sum)
-		}
-	}
-	for j, sum := range joined {
-		if sum != s.summaries[j].In {
-			return j, nil
-		}
-	}
-	return -1, nil
-}
-
-// inputsKept reports whether the cases left their inputs alone. The digest
-// kernel's word is not enough to accuse them.
-func (s *span) inputsKept() (bool, error) {
-	j, err := s.wrongInput()
-	if err != nil || j < 0 {
-		return true, err
-	}
-	var sum uint64
-	for k, t := range s.group.data.In {
-		block := typeinfo.NewColumn(t, inputs.BlockLanes)
-		err = errors.Join(err, s.in[k].Read(j*len(block.Bytes), block.Bytes))
-		sum = digest.Join(sum, digest.Of(block))
-	}
-	if sum == s.summaries[j].In {
-		s.sweeper.distrust = wrongDigest
-	}
-	return false, err
-}
 
 // withBlocks computes the blocks at the given positions of the span, a few at a time.
 func (s *span) withBlocks(positions []int, use func(at []int, blocks []*judge.Block) error) error {
@@ -215,7 +128,7 @@ func (s *span) launch(m *member) ([]*judge.Verdict, error) {
 	for j, sum := range sums {
 		if summary := s.summaries[j]; sum == summary.Want && summary.Flags&digest.Inexact == 0 {
 			verdicts[j] = asExpected
-		} else if verdicts[j] = s.known[output{j, sum}]; verdicts[j] == nil || !verdicts[j].Clean() {
+		} else if verdicts[j] = s.known[output{j, sum}]; verdicts[j] == nil || verdicts[j].NoPoison {
 			open = append(open, j)
 		}
 	}
@@ -250,8 +163,7 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 	}
 	s.enter(Running, []*member{m})
 	for i, j := range at {
-		// A spoiled copy of a wrong lane might be the right answer.
-		if s.known[output{j, sums[j]}] = verdicts[j]; !verdicts[j].Clean() {
+		if s.known[output{j, sums[j]}] = verdicts[j]; verdicts[j].NoPoison {
 			judge.Poison(&blocks[i].Block, scratch(i))
 			if err := s.next.Write(guardSize+j*size, scratch(i)); err != nil {
 				return err
@@ -265,7 +177,7 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 // end of the last block that the host did not poison itself.
 func (s *span) checkPoison(verdicts []*judge.Verdict) error {
 	j := len(verdicts)
-	for j > 0 && !verdicts[j-1].Clean() {
+	for j > 0 && verdicts[j-1].NoPoison {
 		j--
 	}
 	if j == 0 || s.sweeper.distrust != "" {
@@ -278,23 +190,4 @@ func (s *span) checkPoison(verdicts []*judge.Verdict) error {
 		s.sweeper.distrust = "the digest kernel did not poison the next output"
 	}
 	return err
-}
-
-// intact reports whether the guards are whole and, if any lane was wrong, the inputs too.
-func (s *span) intact() (bool, error) {
-	if s.sweeper.distrust != "" {
-		return false, nil
-	}
-	before, behind := make([]byte, guardSize), make([]byte, guardSize)
-	for _, out := range []backend.Buffer{s.out, s.next} {
-		if err := errors.Join(out.Read(0, before), out.Read(guardSize+s.size(), behind)); err != nil || overrun(before, behind) != "" {
-			return false, err
-		}
-	}
-	for _, v := range s.known {
-		if !v.Clean() {
-			return s.inputsKept()
-		}
-	}
-	return true, nil
 }

@@ -2,6 +2,7 @@ package execute
 
 import (
 	"fmt"
+	"slices"
 
 	"conform/backend"
 	"conform/harness/check"
@@ -18,14 +19,14 @@ const (
 )
 
 // shouldSweep reports whether a part is better checked by digests on the device.
-func (r *Runner) shouldSweep(g *group, part check.Part) bool {
-	device := r.device.Facts()
-	if part.Sweep == nil || r.options.ReadBack || !device.Has(typeinfo.ULong.Feature()) {
+func shouldSweep(env *check.Env, g *group, part check.Part) bool {
+	device := env.Device
+	if part.Sweep == nil || !device.Has(typeinfo.ULong.Feature()) {
 		return false
 	}
 	if device.Kind&backend.CPU != 0 {
 		// Reading back is free here. Digests pay only by sparing the reference.
-		return r.env.Tier == check.Exhaustive && part.Blocks > heldBlocks
+		return env.Tier == check.Exhaustive && part.Blocks > heldBlocks
 	}
 	return part.Blocks > 1 && part.Blocks*len(g.members) >= 16
 }
@@ -39,17 +40,16 @@ func (r *Runner) sweep(g *group, p int) (err error) {
 		}
 	}
 	part, key := g.parts[p], r.cacheKey(g, p)
-	var summaries []digest.Summary
-	if key != "" {
-		summaries = r.cache.Load(key, part.Blocks)
+	summaries := r.foreseen.take(g, p)
+	stored := key == ""
+	if !stored {
+		if all := r.cache.Load(key, part.Blocks); all != nil {
+			summaries, stored = all, true
+		}
 	}
-	cached, size := summaries != nil, r.chunkBlocks(g.data)
-	if !cached {
-		summaries = make([]digest.Summary, part.Blocks)
-		r.summarize(g, p, 0, summaries[:1])
-	}
-	if summaries[0].Flags&(digest.Repaired|digest.Inexact) != 0 {
-		// The host will need these blocks again.
+	summaries = r.summarize(g, p, summaries, 1)
+	size := r.chunkBlocks(g.data)
+	if summaries[0].NeedsHost() {
 		size = min(size, heldBlocks)
 	}
 	for from := 0; from < part.Blocks; from += size {
@@ -60,9 +60,7 @@ func (r *Runner) sweep(g *group, p int) (err error) {
 		if r.sweeper.distrust != "" {
 			return r.readBackInstead(g, members, p, count(from, part.Blocks))
 		}
-		if !cached {
-			r.summarize(g, p, from, summaries[from:to])
-		}
+		summaries = r.summarize(g, p, summaries, to)
 		s := &span{Runner: r, group: g, part: p}
 		for n := from; n < to; n++ {
 			if summaries[n].Flags&digest.Void == 0 {
@@ -73,7 +71,7 @@ func (r *Runner) sweep(g *group, p int) (err error) {
 			return err
 		}
 	}
-	if !cached && key != "" {
+	if !stored {
 		r.cache.Store(key, summaries)
 	}
 	return nil
@@ -93,7 +91,7 @@ func (r *Runner) cacheKey(g *group, p int) string {
 	if g.data.Key == "" || part.Blocks < cachedBlocks {
 		return ""
 	}
-	key := fmt.Sprintln(g.data.Key, part.Sweep.Name, part.Blocks, device.Embedded, r.env.BuildOptions)
+	key := fmt.Sprintln(g.data.Key, part.Sweep.Key, part.Blocks, device.Embedded, r.env.BuildOptions)
 	for _, t := range append([]typeinfo.Type{g.data.Out}, g.data.In...) {
 		if t.IsFloat() {
 			key += fmt.Sprintln(device.FP(t))
@@ -105,7 +103,7 @@ func (r *Runner) cacheKey(g *group, p int) string {
 // chunkBlocks returns how many blocks of the data fit the runner's share of the device.
 func (r *Runner) chunkBlocks(data *check.Data) int {
 	device := r.device.Facts()
-	lanes := uint64(1) << xSweep
+	lanes := uint64(1) << 27
 	if device.Kind&backend.CPU != 0 {
 		lanes = 1 << 20
 	}
@@ -116,19 +114,43 @@ func (r *Runner) chunkBlocks(data *check.Data) int {
 	return int(max(1, lanes/inputs.BlockLanes))
 }
 
-// summarize computes the summaries of the blocks from a number on.
-func (r *Runner) summarize(g *group, p, from int, into []digest.Summary) {
-	if len(into) <= heldBlocks {
-		blocks := r.load(g, p, count(from, from+len(into)))
-		r.parallel(len(into), func(_, i int) { into[i] = digest.Summarize(&blocks[i].Block) })
-		return
+// summarize extends the summaries of a part's first blocks to at least n.
+func (r *Runner) summarize(g *group, p int, summaries []digest.Summary, n int) []digest.Summary {
+	from, part := len(summaries), g.parts[p]
+	if from >= n {
+		return summaries
+	}
+	summaries = slices.Grow(summaries, part.Blocks-from)[:n]
+	known := r.inputDigests.of(part.Sweep)
+	if from > 0 && summaries[0].NeedsHost() {
+		if from == 1 {
+			// The first block is computed once more, so that the whole span is held.
+			from = 0
+		}
+		blocks := r.load(g, p, count(from, n))
+		r.parallel(n-from, func(_, i int) { summaries[from+i] = digest.Resummarize(&blocks[i].Block, &known[from+i]) })
+		return summaries
 	}
 	r.enter(Host, g.members)
 	r.host.group = nil
 	r.host.reserve(max(1, r.options.Threads))
-	r.parallel(len(into), func(thread, i int) {
+	r.parallel(n-from, func(thread, i int) {
 		b := &r.host.blocks[thread].Block
-		g.parts[p].Fill(from+i, b)
-		into[i] = digest.Summarize(b)
+		part.Fill(from+i, b)
+		summaries[from+i] = digest.Resummarize(b, &known[from+i])
 	})
+	return summaries
+}
+
+// inputDigests holds what [digest.Resummarize] keeps for each block of the latest sweep.
+type inputDigests struct {
+	key   string
+	known []uint64
+}
+
+func (d *inputDigests) of(sweep *inputs.Sweep) []uint64 {
+	if d.key != sweep.Key || len(d.known) < sweep.Blocks {
+		d.key, d.known = sweep.Key, make([]uint64, sweep.Blocks)
+	}
+	return d.known
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"conform/backend"
+	"conform/harness/check"
 	"conform/harness/digest"
 	"conform/harness/inputs"
 	"conform/harness/judge"
@@ -22,8 +23,10 @@ type sweeper struct {
 	nonce    uint64
 
 	base, free, keys, sums growing
-	// spare is the second output: cases take turns, each poisoning the other's.
-	spare growing
+	in                     [check.MaxInputs]growing
+	// Cases take turns at the two outputs, each poisoning the other's.
+	out    [2]growing
+	staged staged
 }
 
 func newSweeper(device backend.Device) (*sweeper, error) {

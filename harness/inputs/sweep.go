@@ -14,8 +14,8 @@ const BlockLanes = Period * 1024
 // Sweep is a long run of inputs described so briefly that a device can
 // generate it: one block's worth of pattern, and one key a block.
 type Sweep struct {
-	// Name tells apart the sweeps of the same operands.
-	Name   string
+	// Key is shared by the sweeps that have the same blocks, as far as both go.
+	Key    string
 	Blocks int
 	// Patterns and Keys have one entry for each operand.
 	Patterns []Pattern
@@ -54,7 +54,7 @@ var patterns memo[Pattern]
 
 // Random returns a sweep of random values. A longer one starts with a shorter one.
 func Random(operands []Operand, seed uint64, blocks int) *Sweep {
-	s := &Sweep{Name: fmt.Sprint("seed ", seed), Blocks: blocks}
+	s := &Sweep{Key: fmt.Sprint("seed ", seed, " ", Key(operands)), Blocks: blocks}
 	for k, o := range operands {
 		name := fmt.Sprint(k, " ", Key(operands[k:k+1]))
 		s.Patterns = append(s.Patterns, patterns.get(fmt.Sprint(seed, " ", name), func() Pattern {
@@ -111,7 +111,7 @@ func Enumerate(operands []Operand) *Sweep {
 	}
 	spans[fast], strides[fast] = room, 1
 
-	s := &Sweep{Name: "whole", Blocks: 1}
+	s := &Sweep{Key: "whole", Blocks: 1}
 	steps := make([]int, len(operands))
 	for k, o := range operands {
 		steps[k] = (1<<o.Type.Bits() + spans[k] - 1) / spans[k]
@@ -119,7 +119,9 @@ func Enumerate(operands []Operand) *Sweep {
 	}
 	every := 1
 	for k, o := range operands {
-		s.Patterns = append(s.Patterns, patterns.get(fmt.Sprint("count ", o.Type, strides[k], spans[k]), func() Pattern {
+		name := fmt.Sprint(" count ", o.Type, strides[k], spans[k])
+		s.Key += name
+		s.Patterns = append(s.Patterns, patterns.get(name, func() Pattern {
 			p := newPattern(o.Type)
 			for i := range BlockLanes {
 				p.Base.Set(i, uint64(i/strides[k]%spans[k]))

@@ -22,6 +22,8 @@ const keptMismatches = 8
 type Verdict struct {
 	// Lanes were compared. Wrong ones fail; Uncustomary ones only warn.
 	Lanes, Wrong, Uncustomary int
+	// NoPoison says that flipping the output's [PoisonBits] would put one of those lanes right.
+	NoPoison bool
 
 	// wrong and uncustomary describe the first few of each.
 	wrong, uncustomary findings
@@ -145,6 +147,8 @@ func (b *Block) compare(got, want typeinfo.Column, strict bool) (v *Verdict, exc
 			})
 		}
 		found.traits.narrow(b, lane, bits)
+		flipped := bits ^ PoisonBits&want.Type.Mask()
+		v.NoPoison = v.NoPoison || flipped == want.At(lane) || b.Tolerance != nil && b.Tolerance.Allows(lane, flipped)
 	}
 	return v, excused
 }

@@ -109,12 +109,13 @@ func Cases(suite string, ops []Op, forms Forms) []check.Case {
 
 // appendCases adds a case for each width, whose inputs grow no further than those of the given tier.
 func (o *Op) appendCases(cases []check.Case, suite, form string, limit check.Tier) []check.Case {
-	needs, group := o.needs(), o.dataKey()
+	needs, source := o.needs(), inputs.Key(o.operands())
+	group := o.dataKey()
 	lanes := func(tier check.Tier) uint64 { return o.lanes(min(tier, limit)) }
 	for _, width := range o.widths() {
 		cases = append(cases, check.Case{
 			Name: o.caseName(suite, form, width), Needs: needs, Options: o.Options,
-			Group: group, Weight: o.Weight, Lanes: lanes,
+			Group: group, Inputs: source, Weight: o.Weight, Lanes: lanes,
 			Make: func(env *check.Env) *check.Check { return o.check(width, o.data(env, min(env.Tier, limit), width)) },
 		})
 	}

@@ -125,10 +125,16 @@ func (p *Process) autopsy() *Death {
 
 func (p *Process) explain(what string) string { return strings.TrimSpace(what + "\n" + p.log.text()) }
 
-// Stop kills the worker, with whatever it started, and waits for it.
-func (p *Process) Stop() {
+// Kill kills the worker, with whatever it started.
+func (p *Process) Kill() {
 	if !p.stopped {
 		killTree(p.cmd.Process)
+	}
+}
+
+// Stop kills the worker and waits for it.
+func (p *Process) Stop() {
+	if p.Kill(); !p.stopped {
 		p.reap()
 	}
 }

@@ -19,6 +19,8 @@ const variable = "CONFORM_WORKER"
 // Request asks for one thing: to open a device, to run a job, or else to list the devices.
 type Request struct {
 	Open *check.Env
+	// Next names the cases that will probably run once the device is open.
+	Next []string
 	Job  *Job
 	// Trace writes every call to the driver to the standard error.
 	Trace bool

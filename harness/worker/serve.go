@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -79,7 +80,7 @@ func (s *server) serve(r Request) *End {
 	case r.Job != nil:
 		end.Times, err = s.run(r.Job)
 	case r.Open != nil:
-		err = s.open(r.Open, trace)
+		err = s.open(r.Open, r.Next, trace)
 	default:
 		end.Devices, err = s.driver.List(trace)
 	}
@@ -92,24 +93,41 @@ func (s *server) serve(r Request) *End {
 	return end
 }
 
-func (s *server) open(env *check.Env, trace io.Writer) error {
+func (s *server) open(env *check.Env, next []string, trace io.Writer) error {
+	ctx, opened := context.WithCancel(context.Background())
+	foresight := make(chan execute.Foresight)
+	go func() {
+		// A case that cannot be found is reported by its job.
+		cases, _ := s.find(next)
+		foresight <- execute.Foresee(ctx, env, cases)
+	}()
 	device, err := s.driver.Open(env.Device.PlatformIndex, env.Device.DeviceIndex, trace)
+	opened()
+	foreseen := <-foresight
 	if err != nil {
 		return err
 	}
 	if got := device.Facts(); got.Name != env.Device.Name || got.Driver != env.Device.Driver {
 		return fmt.Errorf("the device changed during the run: it is now %s, with driver %s", got.Name, got.Driver)
 	}
-	s.runner = execute.NewRunner(device, env, digest.UserCache())
+	s.runner = execute.NewRunner(device, env, digest.UserCache(), foreseen)
 	return nil
 }
 
-func (s *server) run(job *Job) (times execute.Times, err error) {
-	cases := make([]check.Case, len(job.Cases))
-	for i, name := range job.Cases {
+func (s *server) find(names []string) (cases []check.Case, err error) {
+	cases = make([]check.Case, len(names))
+	for i, name := range names {
 		if cases[i], err = s.catalog.Find(name); err != nil {
-			return times, err
+			return nil, err
 		}
+	}
+	return cases, nil
+}
+
+func (s *server) run(job *Job) (execute.Times, error) {
+	cases, err := s.find(job.Cases)
+	if err != nil {
+		return execute.Times{}, err
 	}
 	return s.runner.Run(cases, job.BuildOptions, job.Options, s)
 }
