@@ -81,7 +81,7 @@ type probe struct {
 
 // expect expects an expression that uses a macro to have a value, or else the macro to be undefined.
 func (p probe) expect(macro, expr string, want int) {
-	label := fmt.Sprintf("%s (%d if %s is not defined)", expr, undefined, macro)
+	label := fmt.Sprintf("defined(%s) ? %s : %d", macro, expr, undefined)
 	p.Do("#ifdef %s\n%s = %s;\n#else\n%[2]s = %[4]d;\n#endif", macro, p.Expect(table.Constant(label, typeinfo.Int, uint64(want))), expr, undefined)
 }
 
@@ -108,7 +108,7 @@ func macros() (cases []table.Case) {
 		cases = append(cases,
 			b.flag("__ENDIAN_LITTLE__", func(p probe) bool { return p.device.LittleEndian }),
 			b.flag("__IMAGE_SUPPORT__", func(p probe) bool { return p.device.Images }),
-			b.flag("__FAST_RELAXED_MATH__", func(p probe) bool { return strings.Contains(p.Env.BuildOptions, "-cl-fast-relaxed-math") }))
+			b.flag("__FAST_RELAXED_MATH__", func(probe) bool { return false }))
 	}
 	relaxed := build{"relaxed", "-cl-fast-relaxed-math", 0}
 	return append(cases, relaxed.flag("__FAST_RELAXED_MATH__", func(probe) bool { return true }))

@@ -35,16 +35,31 @@ func selections[U uint8 | uint16 | uint32 | uint64](types ...typeinfo.Type) (ops
 			variant   string
 			condition typeinfo.Type
 		}{{"signed", t.Signed()}, {"unsigned", t.Unsigned()}} {
-			for _, o := range []op.Op{
-				call("select", on(nonZero, c.condition), scalar),
-				call("select", on(topBit, c.condition), typeinfo.VectorWidths),
-			} {
+			for _, widths := range [][]int{scalar, {2, 3, 4, 8}, {16}} {
+				o := call("select", on(nonZero, c.condition), widths)
+				if widest := slices.Max(widths); widest > 1 {
+					o.Ref = on(topBit, c.condition)
+					o.Extra = func() []typeinfo.Column { return everyChoice(t, c.condition, widest) }
+				}
 				o.Variant = c.variant
 				ops = append(ops, o)
 			}
 		}
 	}
 	return ops
+}
+
+// everyChoice returns operands of select whose condition has every pattern of
+// top bits in a width, and whose choices differ in every bit.
+func everyChoice(t, condition typeinfo.Type, width int) []typeinfo.Column {
+	c := everySign(condition, width)
+	a, b := typeinfo.NewColumn(t, c.Len()), typeinfo.NewColumn(t, c.Len())
+	for i := range c.Len() {
+		bits := uint64(i+1) * 0x9e3779b97f4a7c15
+		a.Set(i, bits)
+		b.Set(i, ^bits)
+	}
+	return []typeinfo.Column{a, b, c}
 }
 
 // reductions declares any and all, which look at the top bit of each lane.
@@ -59,7 +74,7 @@ func reductions[T int8 | int16 | int32 | int64]() (ops []op.Op) {
 			o := call(r.name, ref, []int{width})
 			if width > 1 {
 				o.Expr, o.AcrossLanes = "({R})"+o.Expr, true
-				o.Extra = func() []typeinfo.Column { return everySign(t, width) }
+				o.Extra = func() []typeinfo.Column { return []typeinfo.Column{everySign(t, width)} }
 			}
 			ops = append(ops, o)
 		}
@@ -88,12 +103,12 @@ func atLeast[T int8 | int16 | int32 | int64](least, width int) func([]typeinfo.C
 
 // everySign returns vectors with every pattern of top bits, above boundary
 // values. Random vectors of 16 lanes are hardly ever all of one sign, or nearly.
-func everySign(t typeinfo.Type, width int) []typeinfo.Column {
+func everySign(t typeinfo.Type, width int) typeinfo.Column {
 	edges, patterns := inputs.Of(t).Edges(), 1<<width
 	lanes := typeinfo.NewColumn(t, (patterns*width+inputs.Period-1)/inputs.Period*inputs.Period)
 	for i := range lanes.Len() {
 		sign := uint64(i/width%patterns>>(i%width)) & 1
 		lanes.Set(i, edges[i%len(edges)]&^t.SignBit()|sign*t.SignBit())
 	}
-	return []typeinfo.Column{lanes}
+	return lanes
 }

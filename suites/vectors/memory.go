@@ -47,7 +47,8 @@ type access struct {
 type place struct{ offset, shift table.Value }
 
 func newAccess(t *table.Table, v vector, space string) *access {
-	if device := t.Env.Device; space == "generic" && device.Language() != 200 && !device.Has("__opencl_c_generic_address_space") {
+	language := t.Env.Device.Language()
+	if space == "generic" && language != 200 && (language < 300 || !t.Env.Device.Has("__opencl_c_generic_address_space")) {
 		t.Skip = "the device lacks the generic address space"
 	}
 	// Counting down from the last work-item puts its vector at the very end of the buffer.

@@ -23,8 +23,10 @@ func sizeType(device *backend.Facts) typeinfo.Type {
 
 // locate opens every kernel. It finds the work-item's index "i" from its
 // global id and the range that the host passes. A work-item outside that range
-// spoils the last lane of the output, which is otherwise left alone.
-const locate = `const size_t x = get_global_id(0) - origin.x, y = get_global_id(1) - origin.y, z = get_global_id(2) - origin.z;
+// spoils the last lane of the output, which is otherwise left alone. The low
+// 32 bits are enough, and a driver that loses the others then fails only the
+// functions that return them.
+const locate = `const uint x = get_global_id(0) - origin.x, y = get_global_id(1) - origin.y, z = get_global_id(2) - origin.z;
 if (x >= size.x || y >= size.y || z >= size.z) { out[last] = 1; return; }
 const size_t i = (z * size.y + y) * size.x + x;
 `
