@@ -25,6 +25,7 @@ func All() []check.Suite {
 		vectors.Suite,
 		calls.Suite,
 		workitem.Suite,
+		expressions.Suite,
 		expressions.Fuzz,
 	}
 }

@@ -12,6 +12,7 @@ import (
 // How many statements a case has. Compile time goes by statements, so a vector
 // case has few and gets its constants from its lanes.
 const (
+	// foldedStatements is doubled where there are several operands to combine.
 	foldedStatements = 16
 	scalarStatements = 12
 	vectorStatements = 4
@@ -107,7 +108,7 @@ func (o *Op) appendLiteralForm(cases []check.Case, suite, form, constant string,
 		f := literalForm{Op: o, constant: constant, width: width, statements: vectorStatements}
 		if width == 1 {
 			if f.statements = scalarStatements; f.folds() {
-				f.statements = foldedStatements
+				f.statements = foldedStatements * min(2, len(constant))
 			}
 		}
 		add(f, form, principal && n == 0 || (turn+n)%odds == 0)
