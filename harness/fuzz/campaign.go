@@ -96,27 +96,25 @@ func (c *Campaign) late() bool { return c.Duration > 0 && time.Since(c.started) 
 
 // replayBaseline learns the listed faults. An earlier finding that now passes condemns nothing.
 func (c *Campaign) replayBaseline(ctx context.Context) error {
+	var programs []Program
 	for _, name := range slices.Sorted(maps.Keys(c.Baseline)) {
 		if status := c.Baseline[name]; status == results.Pass || status == results.Skip || status == results.Warn {
 			continue
 		}
-		p, err := Parse(c.Catalogue, name)
-		if err != nil {
+		if p, err := Parse(c.Catalogue, name); err == nil {
+			programs = append(programs, p)
+		} else {
 			c.listed = append(c.listed, shapesOf(c.Catalogue, name)...)
-			continue
-		}
-		outcomes, err := c.judge(ctx, p)
-		if err != nil {
-			return err
-		}
-		if outcomes[0].Status.Faulty() {
-			c.listed = append(c.listed, p.Root)
-		}
-		if err := c.Record(outcomes[0]); err != nil {
-			return err
 		}
 	}
-	return nil
+	outcomes, err := c.judge(ctx, programs...)
+	for i := 0; i < len(programs) && err == nil; i++ {
+		if outcomes[i].Status.Faulty() {
+			c.listed = append(c.listed, programs[i].Root)
+		}
+		err = c.Record(outcomes[i])
+	}
+	return err
 }
 
 // generate returns so many programs of the sequence, from the one numbered first on.
