@@ -71,7 +71,7 @@ func (c *Campaign) Run(ctx context.Context) (Tally, error) {
 	c.started = time.Now()
 	err := c.replayBaseline(ctx)
 	generator := NewGenerator(c.Catalogue, c.Env)
-	for next, share := 0, firstShare; err == nil && !c.late() && (c.Count == 0 || c.tally.Judged < c.Count); {
+	for next, share := 0, firstShare; err == nil && (next == 0 || !c.over()); {
 		size, start := share*c.Device.Jobs(), time.Now()
 		if c.Count > 0 {
 			size = min(size, c.Count-c.tally.Judged)
@@ -93,6 +93,8 @@ func (c *Campaign) Run(ctx context.Context) (Tally, error) {
 }
 
 func (c *Campaign) late() bool { return c.Duration > 0 && time.Since(c.started) >= c.Duration }
+
+func (c *Campaign) over() bool { return c.late() || c.Count > 0 && c.tally.Judged >= c.Count }
 
 // replayBaseline learns the listed faults. An earlier finding that now passes condemns nothing.
 func (c *Campaign) replayBaseline(ctx context.Context) error {

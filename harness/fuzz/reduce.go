@@ -96,8 +96,9 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 			return novel, err
 		}
 	}
-	// What is left may be a listed fault in disguise. That must show on the very same values.
-	disguises := slices.DeleteFunc(append(r.simplifier().structures(), r.current), func(p Program) bool { return !hasListed(p) })
+	// What is left may be a listed fault in disguise. A part of it must then fail on the very same values.
+	disguises := slices.DeleteFunc(r.simplifier().structures(), func(p Program) bool { return p.Root.Operations() >= r.current.Root.Operations() })
+	disguises = slices.DeleteFunc(append(disguises, r.current), func(p Program) bool { return !hasListed(p) })
 	if i, _, err := r.firstAlike(ctx, mapped(disguises, Program.pinnedOnly)); err != nil {
 		return novel, err
 	} else if i >= 0 {

@@ -1,0 +1,189 @@
+package fuzz_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"conform/backend/mock"
+	"conform/harness/check"
+	"conform/harness/expr"
+	"conform/harness/fuzz"
+	"conform/results"
+	"conform/suites/expressions"
+	"conform/typeinfo"
+)
+
+func newEnv(seed uint64) *check.Env {
+	device := mock.Device()
+	return &check.Env{Device: &device, Seed: seed}
+}
+
+// compiler is a device that gives an outcome from the tree alone.
+type compiler func(p fuzz.Program) results.Outcome
+
+func (compiler) Jobs() int { return 1 }
+
+func (c compiler) Run(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
+	for _, each := range cases {
+		p, err := fuzz.Parse(expressions.Catalogue(), each.Name)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		o := c(p)
+		if o.Name = each.Name; o.Status != results.Pass && each.Make(newEnv(0)).Skip != "" {
+			o.Status = results.Skip
+		}
+		if err := report(o); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var (
+	pass  = results.Outcome{Status: results.Pass, Lanes: 1}
+	wrong = results.Outcome{Status: results.Fail, Mismatches: make([]results.Mismatch, 1)}
+	crash = results.Outcome{Status: results.Crash}
+)
+
+// failing returns a compiler that has an outcome for each program with a node that satisfies faulty.
+func failing(o results.Outcome, faulty func(*expr.Node) bool, otherwise compiler) compiler {
+	return func(p fuzz.Program) results.Outcome {
+		if p.Root.Contains(faulty) {
+			return o
+		}
+		return otherwise(p)
+	}
+}
+
+func sound(fuzz.Program) results.Outcome { return pass }
+
+func pair(outer, inner string) func(*expr.Node) bool {
+	return func(n *expr.Node) bool { return n.Name() == outer && n.Args[0].Name() == inner }
+}
+
+func on(name string, t typeinfo.Type) func(*expr.Node) bool {
+	return func(n *expr.Node) bool { return n.Name() == name && n.Args[0].Type == t }
+}
+
+// search returns the tally of a campaign, and the status of each outcome that it recorded.
+func search(t *testing.T, c fuzz.Campaign) (fuzz.Tally, map[string]results.Status) {
+	t.Helper()
+	recorded := map[string]results.Status{}
+	c.Catalogue, c.Env, c.Progress = expressions.Catalogue(), newEnv(0), func(fuzz.Tally) {}
+	c.Record = func(o results.Outcome) error {
+		if _, twice := recorded[o.Name]; twice {
+			t.Errorf("%s is recorded twice", o.Name)
+		}
+		recorded[o.Name] = o.Status
+		return nil
+	}
+	tally, err := c.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tally.Judged != tally.Passed+tally.Findings+tally.Duplicates+tally.Unreduced || c.Count > 0 && tally.Judged != c.Count {
+		t.Errorf("the tally %+v does not add up to %d", tally, c.Count)
+	}
+	return tally, recorded
+}
+
+func expect(t *testing.T, got, want map[string]results.Status) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+const (
+	countsOfHalf = "fuzz/hadd+popcount/uint/popcount.hadd.a-uint.a-uint@0x0"
+	leadingZeros = "fuzz/clz/short/clz.a-short@0x0"
+)
+
+var twoFaults = failing(wrong, pair("popcount", "hadd"), failing(crash, on("clz", typeinfo.Short), sound))
+
+func TestASoundCompilerHasNoFinding(t *testing.T) {
+	_, recorded := search(t, fuzz.Campaign{Device: compiler(sound), Count: 100})
+	expect(t, recorded, map[string]results.Status{fuzz.PassedName: results.Pass})
+}
+
+func TestEachFaultIsReducedAndReportedOnce(t *testing.T) {
+	tally, recorded := search(t, fuzz.Campaign{Device: twoFaults, Count: 3000})
+	expect(t, recorded, map[string]results.Status{countsOfHalf: results.Fail, leadingZeros: results.Crash, fuzz.PassedName: results.Pass})
+	if tally.Duplicates == 0 {
+		t.Error("no duplicate was merged")
+	}
+}
+
+func TestListedFaultsAreReplayedAndAvoided(t *testing.T) {
+	const mended = "fuzz/clz/uint/clz.a-uint@0x1"
+	tally, recorded := search(t, fuzz.Campaign{Device: twoFaults, Count: 3000, Baseline: map[string]results.Status{
+		countsOfHalf: results.Fail, "integer_ops/clz/short4/buffer": results.Crash, mended: results.Fail, "no/such/case": results.Fail,
+	}})
+	expect(t, recorded, map[string]results.Status{countsOfHalf: results.Fail, mended: results.Pass, fuzz.PassedName: results.Pass})
+	if tally.Findings > 0 {
+		t.Errorf("%d findings, want none", tally.Findings)
+	}
+}
+
+func TestAListedFaultHidesNoOther(t *testing.T) {
+	for _, listed := range []string{"integer_ops/clz/short/literal", "integer_ops/clz/short/noopt", "integer_ops/clz/int/buffer", "integer_ops/popcount/short/buffer"} {
+		_, recorded := search(t, fuzz.Campaign{
+			Device: failing(crash, on("clz", typeinfo.Short), sound), Count: 600, Baseline: map[string]results.Status{listed: results.Crash},
+		})
+		if recorded[leadingZeros] != results.Crash {
+			t.Errorf("with %s listed, got %v", listed, recorded)
+		}
+	}
+}
+
+func TestAFlakeIsRecordedAsItIs(t *testing.T) {
+	var flaked string
+	_, recorded := search(t, fuzz.Campaign{Count: 10, Device: compiler(func(p fuzz.Program) results.Outcome {
+		if flaked != "" {
+			return pass
+		}
+		flaked = p.Name()
+		return results.Outcome{Status: results.Flake}
+	})})
+	expect(t, recorded, map[string]results.Status{flaked: results.Flake, fuzz.PassedName: results.Pass})
+}
+
+func TestACompilerThatGetsNothingRightGivesFewFindings(t *testing.T) {
+	tally, recorded := search(t, fuzz.Campaign{Count: 100, Device: compiler(func(fuzz.Program) results.Outcome { return wrong })})
+	expect(t, recorded, map[string]results.Status{fuzz.Simplest + "@0x0": results.Fail})
+	if tally.Passed > 0 {
+		t.Errorf("%d programs passed", tally.Passed)
+	}
+}
+
+func TestTimeEndsTheSearchButLosesNoFailure(t *testing.T) {
+	tally, _ := search(t, fuzz.Campaign{Duration: time.Nanosecond, Device: failing(wrong, func(n *expr.Node) bool { return len(n.Args) == 2 }, sound)})
+	if tally.Findings != 1 || tally.Unreduced == 0 {
+		t.Errorf("got %+v, want one finding and the rest of its round left", tally)
+	}
+}
+
+func TestAnInterruptedReductionKeepsItsFailure(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	var recorded []results.Status
+	c := fuzz.Campaign{
+		Catalogue: expressions.Catalogue(), Env: newEnv(0), Count: 10, Progress: func(fuzz.Tally) {},
+		Record: func(o results.Outcome) error { recorded = append(recorded, o.Status); return nil },
+		Device: compiler(func(p fuzz.Program) results.Outcome {
+			if p.Pinned != nil {
+				interrupt()
+			}
+			return wrong
+		}),
+	}
+	if _, err := c.Run(ctx); !errors.Is(err, context.Canceled) || !slices.Equal(recorded, []results.Status{results.Fail}) {
+		t.Errorf("got %v and the error %v", recorded, err)
+	}
+}
