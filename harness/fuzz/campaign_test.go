@@ -101,7 +101,7 @@ func expect(t *testing.T, got, want map[string]results.Status) {
 }
 
 const (
-	countsOfHalf = "fuzz/hadd+popcount/uint/popcount.hadd.a-uint.a-uint@0x0"
+	countsOfHalf = "fuzz/hadd+popcount/uint/popcount.hadd.a-uint.b-uint@0x0.0x0"
 	leadingZeros = "fuzz/clz/short/clz.a-short@0x0"
 )
 

@@ -144,7 +144,7 @@ func (r *reduction) shapes() (shapes faults) {
 }
 
 // simpler returns the candidates that cost less than the current program,
-// cheapest first, leaving the last few figures of the cost out of the question.
+// cheapest first, leaving so many figures at the end of the cost out of the question.
 func (r *reduction) simpler(candidates []Program, ignored int) []Program {
 	now := r.current.cost()
 	now = now[:len(now)-ignored]

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func (p Program) cost() []int {
 	for k, lanes := range p.Pinned {
 		weigh(types[k], lanes)
 	}
-	return []int{p.Root.Operations(), leaves, p.Width, constants, rank, len(types), values}
+	return []int{p.Root.Operations(), leaves, p.Width, constants, rank, -len(types), values}
 }
 
 // simplifier proposes simpler programs that keep the values which made one fail.
@@ -77,6 +78,10 @@ func (s simplifier) input(n *expr.Node) *expr.Node {
 	if n.Type.IsFloat() || n.Kind == expr.Input {
 		return n
 	}
+	return s.newInput(n)
+}
+
+func (s simplifier) newInput(n *expr.Node) *expr.Node {
 	// Its number is provisional, and need only differ from all the others.
 	in := expr.NewInput(n.Type, check.MaxInputs+len(s.values))
 	s.values[in] = s.values[n]
@@ -141,20 +146,20 @@ func (s simplifier) structures() (programs []Program) {
 	for _, t := range plainest {
 		add(s.retyped(t))
 	}
+	// Operands that need not be the same one are told apart, so that the finding covers more.
+	add(s.Rewrite(s.Root, func(n *expr.Node) *expr.Node {
+		if n.Kind == expr.Input {
+			return s.newInput(n)
+		}
+		return n
+	}))
 	return programs
 }
 
 // replacements returns what may stand where n does.
 func (s simplifier) replacements(n *expr.Node) []*expr.Node {
 	list := []*expr.Node{s.input(n)}
-	switch n.Kind {
-	case expr.Input:
-		for m := range s.Root.All() {
-			if m.Kind == expr.Input && m.Type == n.Type && m.Index != n.Index {
-				list = append(list, m)
-			}
-		}
-	case expr.Let, expr.Loop:
+	if n.Kind == expr.Let || n.Kind == expr.Loop {
 		// The body alone, or one turn, with the first value in place of the local.
 		list = append(list, s.Rewrite(n.Args[len(n.Args)/2], func(m *expr.Node) *expr.Node {
 			if m.Kind == expr.Local && m.Index == n.Index {
@@ -234,9 +239,7 @@ func (c *closer) node(n *expr.Node, declared map[int]typeinfo.Type) *expr.Node {
 	args := make([]*expr.Node, len(n.Args))
 	for k, arg := range n.Args {
 		inner := map[int]typeinfo.Type{}
-		for index, t := range declared {
-			inner[index] = t
-		}
+		maps.Copy(inner, declared)
 		for i := range n.Binds(k) {
 			inner[n.Index+i] = args[0].Type
 		}
