@@ -10,8 +10,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"conform/backend/mock"
+	"conform/cl"
 	"conform/cli"
 	"conform/harness/check"
+	"conform/harness/worker"
 	"conform/internal/testenv"
 	"conform/suites"
 	"conform/typeinfo"
@@ -21,9 +23,7 @@ import (
 func TestMain(m *testing.M) {
 	all := append(suites.All(), check.Suite{Name: "tiny", Cases: tinyCases})
 	mock.ServeIfAsked(all)
-	if os.Getenv("CONFORM_WORKER") != "" {
-		cli.Main(all...)
-	}
+	worker.ServeIfAsked(all, cl.Driver{})
 	testscript.Main(m, map[string]func(){"conform": func() { cli.Main(all...) }})
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -127,17 +128,20 @@ func TestSevenShardsMerged(t *testing.T) {
 }
 
 func TestInterruptKeepsWhatWasFinished(t *testing.T) {
-	mock.Use(t, mock.Script{Faults: []mock.Fault{{Kind: mock.Hang, Case: "tiny/add60/uint/0", Times: 1}}})
+	mock.Use(t, mock.Script{Faults: []mock.Fault{{Kind: mock.Hang, After: 600}}})
 	dir := t.TempDir()
 	command := []string{"conform", "run", "tiny", "--jobs", "1", "--resume", "--output", dir}
 	p := start(t, command...)
-	awaitResults(t, dir, 600)
-	time.Sleep(100 * time.Millisecond)
+	awaitResults(t, dir, 300)
 	testenv.Need(t, "signals", p.Process.Signal(os.Interrupt))
-	p.ends(2, "600 Missing, 600 Pass", "No verdict: the run stopped early", "--resume")
-	start(t, "conform", "report", dir).ends(1, "Gate failed on 600 of 1,200 cases")
+	p.ends(2, " Missing, ", "No verdict: the run stopped early", "--resume")
+	left := len(slices.DeleteFunc(outcomes(t, dir), func(o results.Outcome) bool { return o.Status == results.Pass }))
+	if left == 0 || left > tinyCount-300 {
+		t.Fatalf("%d cases are left", left)
+	}
+	start(t, "conform", "report", dir).ends(1, fmt.Sprintf("Gate failed on %d of 1,200 cases", left))
 	mock.Use(t, mock.Script{})
-	start(t, command...).ends(0, "the last 600 of 1,200 cases", "1,200 Pass")
+	start(t, command...).ends(0, fmt.Sprintf("the last %d of 1,200 cases", left), "1,200 Pass")
 }
 
 func TestFullDiskGivesNoVerdict(t *testing.T) {
@@ -154,8 +158,8 @@ func TestFullDiskGivesNoVerdict(t *testing.T) {
 }
 
 func TestBarOnATerminal(t *testing.T) {
-	mock.Use(t, mock.Script{Faults: []mock.Fault{{Kind: mock.Hang, Case: "tiny/add1/uint/5", Times: 1}}})
+	mock.Use(t, mock.Script{Faults: []mock.Fault{{Kind: mock.Hang, After: 5, Times: 1}}})
 	t.Setenv("TERM", "xterm")
 	command := "stty cols 100 rows 24; conform run tiny/add1 --timeout 1s"
-	start(t, testenv.Program(t, "script"), "-qec", command, os.DevNull).ends(1, "=>--", "] 5/10 cases, ", " left", "Flake: tiny/add1/uint/5")
+	start(t, testenv.Program(t, "script"), "-qec", command, os.DevNull).ends(1, "=>--", "/10 cases, ", " left", "Flake: tiny/add1/uint/")
 }

@@ -112,6 +112,7 @@ func TestParseAcknowledgesBazel(t *testing.T) {
 
 // setEnvironment hides the scheduler that runs the tests, and sets NAME=value words.
 func setEnvironment(t *testing.T, settings string) {
+	t.Helper()
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(setting, "=")
 		for _, prefix := range []string{"SLURM_", "JOB_", "CI_NODE_", "TEST_"} {

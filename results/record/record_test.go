@@ -24,10 +24,10 @@ var (
 	names = sample.Run(outcomes...).Names()
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
@@ -62,6 +62,7 @@ func finish(dir string, header record.Header, names []string, outcomes []results
 
 // stored is the text of a finished record.
 func stored(t *testing.T) []byte {
+	t.Helper()
 	dir := t.TempDir()
 	_, err := finish(dir, sample.Header(names), names, outcomes)
 	must(t, err)
@@ -71,6 +72,7 @@ func stored(t *testing.T) []byte {
 }
 
 func folderWith(t *testing.T, text []byte) string {
+	t.Helper()
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, record.FileName), text, 0o666))
 	return dir

@@ -24,10 +24,10 @@ import (
 // markup is text that must stay text in every format.
 const markup = `</script><img src=x onerror="document.title='run'">]]>&'$(x)`
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
@@ -51,15 +51,17 @@ func mixedRun() *record.Run {
 	return run
 }
 
-func write(t testing.TB, run *record.Run) (*report.Report, string) {
+func write(tb testing.TB, run *record.Run) (*report.Report, string) {
+	tb.Helper()
 	r, err := report.New(run)
-	must(t, err)
-	dir := t.TempDir()
-	must(t, r.WriteFiles(dir))
+	must(tb, err)
+	dir := tb.TempDir()
+	must(tb, r.WriteFiles(dir))
 	return r, dir
 }
 
 func read(t *testing.T, dir, name string) []byte {
+	t.Helper()
 	text, err := os.ReadFile(filepath.Join(dir, name))
 	must(t, err)
 	return text

@@ -11,6 +11,7 @@ import (
 )
 
 func store(b *testing.B, run *record.Run) string {
+	b.Helper()
 	folder, err := record.Claim(b.TempDir(), false)
 	must(b, err)
 	defer folder.Release()
@@ -33,29 +34,29 @@ func BenchmarkLarge(b *testing.B) {
 				}
 				shards[k] = store(b, part)
 			}
-			measure := func(name string, work func(*testing.B)) {
+			measure := func(name string, work func()) {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {
-						work(b)
+						work()
 					}
 				})
 			}
-			measure("read", func(b *testing.B) {
+			measure("read", func() {
 				_, err := record.Read(whole)
 				must(b, err)
 			})
-			measure("report", func(b *testing.B) {
+			measure("report", func() {
 				run, err := record.Read(whole)
 				must(b, err)
 				write(b, run)
 			})
-			measure("merge", func(b *testing.B) {
+			measure("merge", func() {
 				run, err := record.Merge(shards, nil)
 				must(b, err)
 				store(b, run)
 				write(b, run)
 			})
-			measure("diff", func(b *testing.B) {
+			measure("diff", func() {
 				runs, err := record.ReadAll(whole, whole)
 				must(b, err)
 				report.DiffText(diff.Compare(runs[0], runs[1]), 20)
