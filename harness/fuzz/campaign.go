@@ -50,6 +50,8 @@ type Campaign struct {
 	started time.Time
 	// listed is what the baseline condemns, and found what this search has.
 	listed, found faults
+	// replayed is the part of listed that earlier searches found.
+	replayed faults
 }
 
 // Tally counts the programs of a campaign.
@@ -112,7 +114,7 @@ func (c *Campaign) replayBaseline(ctx context.Context) error {
 	outcomes, err := c.judge(ctx, programs...)
 	for i := 0; i < len(programs) && err == nil; i++ {
 		if outcomes[i].Status.Faulty() {
-			c.listed = append(c.listed, programs[i].Root)
+			c.listed, c.replayed = append(c.listed, programs[i].Root), append(c.replayed, programs[i].Root)
 		}
 		err = c.Record(outcomes[i])
 	}

@@ -96,10 +96,7 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 			return novel, err
 		}
 	}
-	// What is left may be a listed fault in disguise. A part of it must then fail on the very same values.
-	disguises := slices.DeleteFunc(r.simplifier().structures(), func(p Program) bool { return p.Root.Operations() >= r.current.Root.Operations() })
-	disguises = slices.DeleteFunc(append(disguises, r.current), func(p Program) bool { return !hasListed(p) })
-	if i, _, err := r.firstAlike(ctx, mapped(disguises, Program.pinnedOnly)); err != nil {
+	if i, _, err := r.firstAlike(ctx, r.disguises()); err != nil {
 		return novel, err
 	} else if i >= 0 {
 		return listedAlready, nil
@@ -113,6 +110,24 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 		return novel, err
 	}
 	return novel, r.confirm(ctx)
+}
+
+// disguises returns the programs whose failure would show that the current one is a listed fault.
+func (r *reduction) disguises() (programs []Program) {
+	if r.listed.in(r.current.Root) {
+		programs = append(programs, r.current)
+	}
+	for _, p := range r.simpler(r.simplifier().structures(), 1) {
+		switch smaller := p.Root.Operations() < r.current.Root.Operations(); {
+		case smaller && r.listed.in(p.Root):
+			// A part of the tree must fail on the very values that it has in the whole.
+			programs = append(programs, p.pinnedOnly())
+		case !smaller && r.replayed.in(p.Root):
+			// The search that found this one would have merged the two.
+			programs = append(programs, p)
+		}
+	}
+	return programs
 }
 
 // confirm settles on the simplest failure that needs no other case in its program, if there is one.
