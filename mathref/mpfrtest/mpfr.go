@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	"conform/internal/testenv"
 )
 
 // number has the layout of mpfr_t.
@@ -54,14 +56,11 @@ var spelling = map[string]string{
 }
 
 // Func returns the function with the given name in OpenCL C or in MPFR. It
-// rounds to nearest at the given precision, and returns nil for a NaN. Without
-// MPFR, the test is skipped.
+// rounds to nearest at the given precision, and returns nil for a NaN.
 func Func(t testing.TB, name string, bits uint) func(operands ...float64) *big.Float {
 	t.Helper()
 	handle, err := library()
-	if err != nil {
-		t.Skipf("MPFR is not installed: %v", err)
-	}
+	testenv.Need(t, "MPFR (libmpfr6)", err)
 	switch name {
 	case "recip":
 		divide := Func(t, "div", bits)
@@ -73,9 +72,7 @@ func Func(t testing.TB, name string, bits uint) func(operands ...float64) *big.F
 		name = other
 	}
 	symbol, err := purego.Dlsym(handle, "mpfr_"+name)
-	if err != nil {
-		t.Skipf("MPFR is too old: %v", err)
-	}
+	testenv.Need(t, "MPFR 4.2 or later", err)
 	return func(operands ...float64) *big.Float { return call(symbol, name, bits, operands) }
 }
 
