@@ -98,6 +98,11 @@ func narrowTaylor(table []taylor, x float64) float64 {
 
 func wideTaylor(table []taylor, x float64) dd.DD {
 	t, h := nodeOf(table, x)
+	return t.at(h)
+}
+
+// at returns the function's value at a distance from the node.
+func (t *taylor) at(h float64) dd.DD {
 	return t.value.Add(t.slope.Plus(float64(horner(t.higher[:], h) * h)).Times(h))
 }
 

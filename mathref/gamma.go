@@ -15,7 +15,7 @@ const (
 	// float, or a double, however near a pole.
 	narrowGammaLimit = 60
 	wideGammaLimit   = 200
-	eulerGamma       = 0.57721566490153286060651209
+	eulerGamma       = 0.57721566490153286060651209008240243104
 	// halfLog2Pi is log(2π)/2.
 	halfLog2Pi = 0.91893853320467274178032973640561763986
 )
@@ -76,6 +76,26 @@ func wideTgamma(x, _ float64) Value {
 	return exp(l.Neg()).mul(d.Mul(reflection(x, a)))
 }
 
+// lgammaNearZero holds the series of lgamma(1+h)/h and of lgamma(2+h)/h, whose
+// terms are (-1)^k ζ(k)/k, and the same with ζ(k)-1.
+var lgammaNearZero = func() (series [2]taylor) {
+	const gammaHi = 0x1.2788cfc6fb619p-1
+	// The values from ζ(3) on.
+	zeta := [len(taylor{}.higher)]float64{
+		1.2020569031595942854, 1.0823232337111381915, 1.0369277551433699263, 1.0173430619844491397, 1.0083492773819228268,
+		1.0040773561979443394, 1.0020083928260822144, 1.0009945751278180853, 1.0004941886041194646,
+	}
+	for i := range series {
+		s, less := &series[i], float64(i)
+		s.value = dd.DD{Hi: -gammaHi, Lo: gammaHi - eulerGamma}.Plus(less)
+		s.slope = pi.Mul(pi).Div(dd.Of(12)).Plus(-less / 2)
+		for j, z := range zeta {
+			s.higher[j] = (z - less) / float64(j+3) * float64(j&1*2-1)
+		}
+	}
+	return series
+}()
+
 // lgamma returns log|Γ(x)|. Near its zeros the difference that it takes has an
 // absolute error, so a result below small is computed again with more bits.
 func lgamma(x, small float64) Value {
@@ -87,6 +107,10 @@ func lgamma(x, small float64) Value {
 		return plain(logAbs(x).Neg())
 	case a >= vast:
 		return scaled(x, logAbs(x).Plus(-1))
+	case math.Abs(x-1) < 1.0/64:
+		return plain(lgammaNearZero[0].at(x - 1).Times(x - 1))
+	case math.Abs(x-2) < 1.0/50:
+		return plain(lgammaNearZero[1].at(x - 2).Times(x - 2))
 	}
 	l, d := gammaParts(a)
 	if x < 0 {
@@ -99,7 +123,20 @@ func lgamma(x, small float64) Value {
 	return plain(l)
 }
 
-func narrowLgamma(x, _ float64) float64 { return lgamma(x, 0x1p-28).Float64() }
+func narrowLgamma(x, _ float64) float64 {
+	if x < 0 && isInteger(x) {
+		return 0
+	}
+	a := math.Abs(x)
+	l, d := narrowGammaParts(a)
+	if x < 0 {
+		l, d = -l, a*math.Abs(narrowSinPi(x, 0))/(math.Pi*d)
+	}
+	if l -= narrowLog(d, 0); math.Abs(l) > 0.25 {
+		return l
+	}
+	return lgamma(x, 0x1p-28).Float64()
+}
 
 func wideLgamma(x, _ float64) Value { return lgamma(x, 0x1p-7) }
 

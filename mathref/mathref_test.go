@@ -23,7 +23,7 @@ var all = []*Func{
 // method, or leaves the range of a type.
 var landmarks = []float64{
 	0, inf, nan, 0.5, 1, 1.5, 2, 3, math.MaxFloat64, 0x1p-1074, 0x1p-1022, math.MaxFloat32, 0x1p-149,
-	0.25, 0.75, 2.5, 7, 10, 12, 27.2, 28, 35.04, 41.5, 64, 88.72, 103.97, 171.62, 184.3, 200, 709.78, 710.47, 745.13, 1074,
+	0.25, 0.75, 0.9844, 1.0156, 1.9801, 2.0199, 2.5, 7, 10, 12, 27.2, 28, 35.04, 41.5, 64, 88.72, 103.97, 171.62, 184.3, 200, 709.78, 710.47, 745.13, 1074,
 	0x1p-10, 0x1p-21, tiny, 1 / vast, vast, 0x1p23, 0x1p40, 0x1p52, 0x1p53,
 	math.Pi / 2, math.Pi, 3 * math.Pi / 2, stepRadians / 2, math.Ln2 / 2048, 1.4616321449683622, 2.4570247382208006, 2.7476826467274127,
 	// The double and the float that are nearest to a multiple of π/2.
