@@ -149,11 +149,21 @@ func reducedOps() (ops []op.Op) {
 		if takesAngle {
 			half.Domains = []*inputs.Domain{smallAngles}
 		}
-		native := bounded(typeinfo.Float, ulp.Bounded{Key: "native_" + f.Name, Func: f, Bounds: ulp.Everywhere(none), Flushes: true, Native: true})
+		native := bounded(typeinfo.Float, ulp.Bounded{
+			Key: "native_" + f.Name, Func: f, Bounds: ulp.Everywhere(none), Class: onlyModerate, Flushes: true, Native: true,
+		})
 		native.Domains, native.Extra = []*inputs.Domain{moderate, moderate}[:len(native.Domains)], nil
 		ops = append(ops, half, native)
 	}
 	return ops
+}
+
+// onlyModerate is for the native_ functions, whose range is the vendor's choice.
+func onlyModerate(a float64) class.Class {
+	if 0.125 <= a && a < 2 {
+		return class.Defined
+	}
+	return class.Unspecified
 }
 
 const largestHalfAngle = 1 << 16

@@ -25,7 +25,7 @@ var (
 	// smallAngles are what the half_ functions accept.
 	smallAngles = restricted("small angle", angles[typeinfo.Float], -12, 15, func(x float64) bool { return largeAngleIsUndefined(x).Compared() })
 	// moderate values are in the range of any sensible native_ function.
-	moderate = restricted("moderate", arguments[typeinfo.Float], -3, 0, func(x float64) bool { return 0.125 <= x && x < 2 })
+	moderate = restricted("moderate", arguments[typeinfo.Float], -3, 0, func(x float64) bool { return onlyModerate(x).Compared() })
 )
 
 // byType returns a domain for each floating type: the usual one, with further
