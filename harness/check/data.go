@@ -95,10 +95,17 @@ func (s Spans) Allows(lane int, got uint64) bool {
 // Meter is a Tolerance that also measures error.
 type Meter interface {
 	Tolerance
-	// Worst returns the compared lane of got that has the largest finite
-	// error, or -1, with that error and its bound in ULP. A negative bound
-	// means that there is none.
-	Worst(got typeinfo.Column) (lane int, ulp, bound float64)
+	Measure(got typeinfo.Column) Measurement
+}
+
+// Measurement is what a [Meter] makes of a whole output.
+type Measurement struct {
+	// Lane is the compared lane that has the largest finite error, or -1.
+	Lane int
+	// ULP is that error, and Bound its limit, or negative if there is none.
+	ULP, Bound float64
+	// Right says that every compared lane is allowed.
+	Right bool
 }
 
 // Table returns Data that is one fixed block, built when it is first needed.

@@ -99,19 +99,30 @@ func (b *Block) Judge(output []byte) *Verdict {
 	if b.Observe != nil {
 		want = b.Observe(got)
 	}
-	v, excused := b.compare(got, want, false)
-	if excused > b.exact.Lanes/coincidence {
-		v, _ = b.compare(got, want, true)
-	}
-	if meter != nil {
-		if lane, ulp, bound := meter.Worst(got); lane >= 0 {
-			v.accuracy = &results.Accuracy{ULP: ulp, Bound: bound, Operands: b.Data.Operands(&b.Block, lane)}
-		}
-	}
+	v := b.verdict(got, want, meter)
 	const remembered = 2
 	b.judged = slices.Grow(b.judged, 1)[:min(len(b.judged)+1, remembered)]
 	last := &b.judged[len(b.judged)-1]
 	last.output, last.verdict = append(last.output[:0], output...), v
+	return v
+}
+
+func (b *Block) verdict(got, want typeinfo.Column, meter check.Meter) *Verdict {
+	m := check.Measurement{Lane: -1}
+	if meter != nil {
+		m = meter.Measure(got)
+	}
+	// A meter has seen every lane. Only where it has no bound may it have let poison pass.
+	v, excused := &Verdict{Lanes: b.exact.Lanes}, 0
+	if !m.Right || m.Lane < 0 || m.Bound < 0 {
+		v, excused = b.compare(got, want, false)
+	}
+	if excused > b.exact.Lanes/coincidence {
+		v, _ = b.compare(got, want, true)
+	}
+	if m.Lane >= 0 {
+		v.accuracy = &results.Accuracy{ULP: m.ULP, Bound: m.Bound, Operands: b.Data.Operands(&b.Block, m.Lane)}
+	}
 	return v
 }
 

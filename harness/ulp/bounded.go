@@ -29,7 +29,7 @@ type Bounded struct {
 // Reference returns the reference for the given operands. The first is
 // floating, and gives the type of the result.
 func (b Bounded) Reference(in ...typeinfo.Type) op.Reference {
-	eval := [...]func(*Bounded, judge, []class.Class) check.Tolerance{evalNarrow[uint16], evalNarrow[uint32], evalWide}[in[0]-typeinfo.Half]
+	eval := [...]func(*Bounded, judge, []class.Class) check.Tolerance{evalHalf, evalFloat, evalWide}[in[0]-typeinfo.Half]
 	return op.Reference{Key: b.Key, In: in, Out: in[0], Eval: func(env *check.Env, in []typeinfo.Column, out typeinfo.Column, classes []class.Class) check.Tolerance {
 		j := judge{mode: ModeOf(env, out.Type), in: in, want: out, width: 1, target: b.target, precise: b.precise}
 		j.mode.Flush = j.mode.Flush || b.Flushes
@@ -40,12 +40,18 @@ func (b Bounded) Reference(in ...typeinfo.Type) op.Reference {
 }
 
 func (b *Bounded) target(m Mode, v Operands) Target {
-	if x, kind := b.Func.Edge(v.A[0], v.B[0]); kind == mathref.Prescribed && !b.Native {
+	if x, ok := b.prescribed(v.A[0], v.B[0]); ok {
 		return Exactly(x)
 	}
 	var value [1]mathref.Value
 	b.Func.Wide(value[:], v.A[:1], v.B[:1])
 	return Target{Value: value[0], Bound: b.Bounds.In(m)}
+}
+
+// prescribed returns the only right result, if the specification states one.
+func (b *Bounded) prescribed(x, y float64) (float64, bool) {
+	result, kind := b.Func.Edge(x, y)
+	return result, kind == mathref.Prescribed && !b.Native
 }
 
 func (b *Bounded) precise(v Operands, bits uint) *big.Float {
@@ -60,57 +66,52 @@ func (b *Bounded) classify(a []float64, classes []class.Class) {
 	}
 }
 
-// offsetBits is how finely a meter divides an ULP.
-const offsetBits = 16
-
-// meter settles most lanes in integers, from where the true value lies between
-// its neighbours. It leaves the rest to the judge.
-type meter[B lane] struct {
-	judge
-	classes []class.Class
-	wanted  []B
-	// offsets holds how far each true magnitude is above the wanted one. It is
-	// zero for an edge case, and for any result that is not a normal number.
-	offsets []int16
-	// fraction masks the stored significand, and inf is positive infinity.
-	fraction, inf B
-	bound         float64
-	// An error up to safe, in the unit of offsets, is within the bound despite
-	// that of the reference.
-	safe int64
-}
-
-func newMeter[B lane](b *Bounded, j judge, classes []class.Class, referenceError float64) *meter[B] {
-	t := j.want.Type
-	m := &meter[B]{
-		judge: j, classes: classes, wanted: typeinfo.Lanes[B](j.want), offsets: make([]int16, len(classes)),
-		fraction: 1<<t.FractionBits() - 1, inf: B(t.Inf()), bound: b.Bounds.In(j.mode), safe: math.MaxInt64,
-	}
-	if m.bound != Unbounded {
-		m.safe = int64((m.bound-math.Ldexp(referenceError, t.FractionBits()+1))*(1<<offsetBits)) - 2
-	}
-	return m
-}
-
-func evalNarrow[B lane](b *Bounded, j judge, classes []class.Class) check.Tolerance {
-	m, t := newMeter[B](b, j, classes, mathref.NarrowError), j.want.Type
-	values := make([]float64, min(chunk, len(classes)))
-	// A normal result is the top bits of the float64, and the offset the next ones.
-	dropped, signShift := uint(52-t.FractionBits())&63, uint(t.Bits()-1)&63
-	rebias, normal := uint64(1023-t.Bias())<<t.FractionBits(), uint64(m.fraction)+1
-	normals := t.Inf() - normal
-	chunks(j.in, func(from int, x, y, _ []float64) {
-		values, wanted, offsets := values[:len(x)], m.wanted[from:][:len(x)], m.offsets[from:][:len(x)]
-		b.Func.Narrow(values, x, y)
-		b.classify(x, classes[from:])
+func evalHalf(b *Bounded, j judge, classes []class.Class) check.Tolerance {
+	return evalNarrow(b, j, classes, func(values []float64, wanted []uint16, offsets []int16) {
 		for i, v := range values {
-			bits := math.Float64bits(v)
-			if rounded := (bits<<1>>dropped+1)>>1 - rebias; rounded-normal-1 < normals-1 {
-				wanted[i], offsets[i] = B(rounded|bits>>63<<signShift), int16(bits>>((dropped-offsetBits)&63))
-			} else {
-				wanted[i] = B(encode(t, v, conversions.RTE))
+			rounded, offset, normal := splitNarrow(math.Float64bits(v), 16, 10)
+			if !normal {
+				rounded, offset = encode(typeinfo.Half, v, conversions.RTE), 0
 			}
+			wanted[i], offsets[i] = uint16(rounded), int16(offset)
 		}
+	})
+}
+
+func evalFloat(b *Bounded, j judge, classes []class.Class) check.Tolerance {
+	return evalNarrow(b, j, classes, roundFloats)
+}
+
+// roundFloats has no branch, which random operands would defeat.
+func roundFloats(values []float64, wanted []uint32, offsets []int16) {
+	const quietNaN = 0x7fc00000
+	wanted, offsets = wanted[:len(values)], offsets[:len(values)]
+	for i, v := range values {
+		other := uint64(math.Float32bits(float32(v)))
+		if other<<33 >= quietNaN<<33 {
+			other = quietNaN
+		}
+		rounded, offset, normal := splitNarrow(math.Float64bits(v), 32, 23)
+		keep := ones(normal)
+		wanted[i], offsets[i] = uint32(rounded&keep|other&^keep), int16(offset&keep)
+	}
+}
+
+// splitNarrow rounds a float64 to a type of the given size: a result above the
+// smallest normal value is its top bits, and the offset the next ones.
+func splitNarrow(bits uint64, size, fraction uint) (rounded, offset uint64, normal bool) {
+	bias := uint64(1)<<(size-fraction-2) - 1
+	rounded = (bits<<1>>(52-fraction)+1)>>1 - (1023-bias)<<fraction
+	return rounded | bits>>63<<(size-1), bits >> (52 - fraction - offsetBits), rounded-1<<fraction-1 < 2*bias<<fraction-1
+}
+
+func evalNarrow[B lane](b *Bounded, j judge, classes []class.Class, round func([]float64, []B, []int16)) check.Tolerance {
+	m := newMeter[B](b, j, classes, mathref.NarrowError)
+	values := make([]float64, min(chunk, len(classes)))
+	chunks(j.in, func(from int, x, y, _ []float64) {
+		b.Func.Narrow(values[:len(x)], x, y)
+		b.classify(x, classes[from:])
+		round(values[:len(x)], m.wanted[from:], m.offsets[from:])
 	})
 	return m
 }
@@ -123,63 +124,27 @@ func evalWide(b *Bounded, j judge, classes []class.Class) check.Tolerance {
 		b.Func.Wide(values, x, y)
 		b.classify(x, classes[from:])
 		for i := range values {
-			v := &values[i]
-			bits := math.Float64bits(v.Hi)
-			e := int(bits >> 52 & 0x7ff)
-			if uint(e-128) >= 0x7ff-128 || uint(e+v.Exp-1) >= 0x7fe {
-				wanted[i] = encode(typeinfo.Double, v.Float64(), conversions.RTE)
-				continue
-			}
-			// perOffset has the sign of Hi, and turns Lo into the unit of offsets.
-			perOffset := math.Float64frombits(bits&(1<<63) | uint64(2*1023+52+offsetBits-e)<<52)
-			offset := int32(v.Lo * perOffset)
-			wanted[i], offsets[i] = bits+uint64(v.Exp)<<52, int16(min(offset, math.MaxInt16))
+			wanted[i], offsets[i] = splitWide(values[i])
 		}
 	})
 	return m
 }
 
-// quickError returns the error of a lane in the unit of offsets, or -1 if that
-// takes more than counting the values between got and the wanted one.
-func (m *meter[B]) quickError(want, got B, offset int16) int64 {
-	steps := int64(got) - int64(want)
-	if steps != 0 && (offset == 0 || want&m.fraction == 0 || want^got > m.fraction || uint64(steps+1<<40) > 1<<41) {
-		return -1
+// splitWide returns the double nearest to v and, if that is normal, its offset.
+func splitWide(v mathref.Value) (rounded uint64, offset int16) {
+	if math.Abs(v.Hi) < 0x1p-895 {
+		v = mathref.Value{DD: v.Scale(0x1p256), Exp: v.Exp - 256}
 	}
-	e := steps<<offsetBits - int64(offset)
-	return max(e, -e)
-}
-
-func (m *meter[B]) isNaN(bits B) bool { return bits<<1 > m.inf<<1 }
-
-// Allows implements [check.Tolerance].
-func (m *meter[B]) Allows(lane int, got uint64) bool {
-	want := m.wanted[lane]
-	if e := m.quickError(want, B(got), m.offsets[lane]); 0 <= e && e <= m.safe || m.isNaN(want) && m.isNaN(B(got)) {
-		return true
+	bits := math.Float64bits(v.Hi)
+	e := int(bits >> 52 & 0x7ff)
+	if uint(e-1) >= 0x7fe || uint(e+v.Exp-1) >= 0x7fe {
+		return encode(typeinfo.Double, v.Float64(), conversions.RTE), 0
 	}
-	return m.judge.Allows(lane, got)
-}
-
-// Worst implements [check.Meter].
-func (m *meter[B]) Worst(got typeinfo.Column) (lane int, ulp, bound float64) {
-	lane = -1
-	results := typeinfo.Lanes[B](got)[:len(m.wanted)]
-	offsets := m.offsets[:len(results)]
-	// record is ulp in the unit of offsets.
-	record := int64(-1)
-	for i, want := range m.wanted {
-		e := m.quickError(want, results[i], offsets[i])
-		if 0 <= e && e <= record || m.isNaN(results[i]) || !m.classes[i].Compared() {
-			continue
-		}
-		units := float64(e) / (1 << offsetBits)
-		if e < 0 || e > m.safe {
-			units, _ = m.measure(i, uint64(results[i]))
-		}
-		if !math.IsInf(units, 0) && (lane < 0 || units > ulp) {
-			lane, ulp, record = i, units, int64(min(units, 0x1p40)*(1<<offsetBits))
-		}
+	// perOffset has the sign of Hi, and turns Lo into the unit of offsets.
+	perOffset := math.Float64frombits(bits&(1<<63) | uint64(2*1023+52+offsetBits-e)<<52)
+	units := int32(v.Lo * perOffset)
+	if bits<<12 == 0 {
+		units = min(units, 2*units)
 	}
-	return lane, ulp, m.bound
+	return bits + uint64(v.Exp)<<52, int16(min(units, math.MaxInt16))
 }

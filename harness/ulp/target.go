@@ -67,15 +67,28 @@ func magnitude(v mathref.Value) (e int, borderline bool) {
 	return e + v.Exp, math.Abs(excess) <= 2*mathref.WideError
 }
 
+// unit returns the unit of error, the magnitude of the value, and whether the
+// unit is in doubt by a factor of two.
+func (g *Target) unit(t typeinfo.Type) (unit mathref.Value, e int, borderline bool) {
+	e, borderline = magnitude(g.Value)
+	if g.Unit.Hi != 0 {
+		return g.Unit, e, false
+	}
+	return mathref.Value{DD: dd.Of(1), Exp: ulpExponent(t, e)}, e, borderline
+}
+
+// excess returns how many units a result is above the value. The result comes
+// divided by 2^unit.Exp.
+func (g *Target) excess(scaled float64, unit mathref.Value) float64 {
+	shift := g.Value.Exp - unit.Exp
+	return (scaled - mathref.Scale(g.Value.Hi, shift) - mathref.Scale(g.Value.Lo, shift)) / unit.Hi
+}
+
 // distance returns the error of got in units, and whether the ULP is in doubt
 // by a factor of two. An infinity counts as the value that would follow the
 // largest finite one, and is right for anything beyond that.
 func (g *Target) distance(t typeinfo.Type, got float64) (units float64, borderline bool) {
-	e, borderline := magnitude(g.Value)
-	unit := mathref.Value{DD: dd.Of(1), Exp: ulpExponent(t, e)}
-	if g.Unit.Hi != 0 {
-		unit, borderline = g.Unit, false
-	}
+	unit, e, borderline := g.unit(t)
 	scaled := mathref.Scale(got, -unit.Exp)
 	if math.IsInf(got, 0) {
 		if e > t.Bias()+1 && got*g.Value.Hi > 0 {
@@ -83,18 +96,19 @@ func (g *Target) distance(t typeinfo.Type, got float64) (units float64, borderli
 		}
 		scaled = mathref.Scale(math.Copysign(1, got), t.Bias()+1-unit.Exp)
 	}
-	shift := g.Value.Exp - unit.Exp
-	units = math.Abs(scaled-mathref.Scale(g.Value.Hi, shift)-mathref.Scale(g.Value.Lo, shift)) / unit.Hi
+	units = math.Abs(g.excess(scaled, unit))
 	if math.IsNaN(units) {
 		return math.Inf(1), false
 	}
 	return units, borderline
 }
 
+// doubt bounds the error of a distance, in units.
+const doubt = 0x1p54 * mathref.WideError
+
 // within reports whether got is inside the bound of a loose target. precise
 // gives the true value to any number of bits, and is called only if it matters.
 func (g *Target) within(t typeinfo.Type, got float64, precise func(bits uint) *big.Float) bool {
-	const doubt = 0x1p54 * mathref.WideError
 	least, borderline := g.distance(t, got)
 	most := least
 	if borderline {

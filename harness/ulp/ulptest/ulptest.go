@@ -109,10 +109,20 @@ func (l Lane) Expect(t testing.TB, bits uint64, right bool) {
 		judged = l.Tolerance.Allows(l.Index, bits)
 		listed = slices.ContainsFunc(l.Tolerance.Allowed(l.Index), func(s check.Span) bool { return s.Low <= bits && bits <= s.High })
 	}
+	if _, ok := l.Tolerance.(check.Meter); ok && l.Classes[l.Index].Compared() && l.measure(bits).Right != right {
+		t.Fatalf("lane %d of %x: measuring %s gives %+v", l.Index, l.Vectors, l.Want.Type.Format(bits), l.measure(bits))
+	}
 	if out := l.Want.Type; judged != right || listed != right {
 		t.Fatalf("lane %d of %x: %s is judged %v and listed %v, want %v; the reference is %s",
 			l.Index, l.Vectors, out.Format(bits), judged, listed, right, out.Format(l.Want.At(l.Index)))
 	}
+}
+
+// measure gives the block's meter an output that is right but for the lane.
+func (l Lane) measure(bits uint64) check.Measurement {
+	got := l.Want.Clone()
+	got.Set(l.Index, bits)
+	return l.Tolerance.(check.Meter).Measure(got)
 }
 
 // Bits is the precision of the arithmetic here, and is enough for an oracle.
@@ -196,13 +206,13 @@ func (l Lane) Within(t testing.TB, exact, unit *big.Float, bound float64) bool {
 		}
 		distance := Num(0).Sub(Num(out.Float64(planted.bits)), exact)
 		want, _ := distance.Abs(distance).Quo(distance, unit).Float64()
-		lane, got, limit := l.Tolerance.(check.Meter).Worst(typeinfo.ColumnOf(out, []uint64{planted.bits}))
+		m := l.measure(planted.bits)
 		// Just past a power of two the ULP doubles, which a measurement may miss.
 		if near, _ := math.Frexp(out.Float64(l.Want.At(0))); math.Abs(near) == 0.5 {
 			continue
 		}
-		if lane != 0 || math.Abs(got-want) > 0.01+want*1e-9 || math.Abs(limit-bound) > bound*1e-9 {
-			t.Fatalf("%x: %s measures %g of %g in lane %d, want %g of %g", l.Vectors, out.Format(planted.bits), got, limit, lane, want, bound)
+		if m.Lane != 0 || math.Abs(m.ULP-want) > 0.01+want*1e-9 || math.Abs(m.Bound-bound) > bound*1e-9 {
+			t.Fatalf("%x: %s measures %+v, want %g of %g", l.Vectors, out.Format(planted.bits), m, want, bound)
 		}
 	}
 	return true
