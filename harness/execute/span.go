@@ -143,9 +143,13 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 	s.poison = slices.Grow(s.poison[:0], len(at)*size)[:len(at)*size]
 	scratch := func(i int) []byte { return s.poison[i*size:][:size] }
 	s.enter(Running, []*member{m})
-	for i, j := range at {
-		if verdicts[j] == nil {
-			if err := s.out.Read(guardSize+j*size, scratch(i)); err != nil {
+	for i, n := 0, 0; i < len(at); i += max(1, n) {
+		// Neighbouring blocks come in one transfer.
+		for n = 0; i+n < len(at) && at[i+n] == at[i]+n && verdicts[at[i+n]] == nil; {
+			n++
+		}
+		if n > 0 {
+			if err := s.out.Read(guardSize+at[i]*size, s.poison[i*size:][:n*size]); err != nil {
 				return err
 			}
 		}
