@@ -8,7 +8,6 @@ package ulp
 
 import (
 	"math"
-	"strings"
 
 	"conform/backend"
 	"conform/class"
@@ -34,7 +33,7 @@ func ModeOf(env *check.Env, t typeinfo.Type) Mode {
 	config := env.Device.FP(t)
 	m := Mode{
 		Type: t, Rounding: conversions.RTE, Flush: env.MayFlush(t), Embedded: env.Device.Embedded,
-		Finite: config&backend.InfNaN == 0 || strings.Contains(env.BuildOptions, "-cl-finite-math-only"),
+		Finite: config&backend.InfNaN == 0,
 	}
 	if config&backend.RoundToNearest == 0 {
 		m.Rounding = conversions.RTZ
@@ -118,21 +117,4 @@ func find[B lane](c typeinfo.Column, low, high uint64, found func(int)) {
 			found(i)
 		}
 	}
-}
-
-// SkipRelaxed makes cases skip under build options that give up the bounds and
-// the signed zeros that their references assume.
-func SkipRelaxed(cases []check.Case) []check.Case {
-	for i := range cases {
-		strict := cases[i].Make
-		cases[i].Make = func(env *check.Env) *check.Check {
-			for _, option := range []string{"-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations", "-cl-no-signed-zeros"} {
-				if strings.Contains(env.BuildOptions, option) {
-					return &check.Check{Skip: option + " waives the accuracy that this case checks"}
-				}
-			}
-			return strict(env)
-		}
-	}
-	return cases
 }

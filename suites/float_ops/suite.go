@@ -6,14 +6,12 @@ import (
 	"slices"
 	"sync"
 
-	"conform/harness/check"
 	"conform/harness/op"
-	"conform/harness/ulp"
 	"conform/typeinfo"
 )
 
 // Suite is "float_ops".
-var Suite = check.Suite{Name: "float_ops", Cases: func() []check.Case { return ulp.SkipRelaxed(op.Cases("float_ops", Ops(), op.NoOpt)) }}
+var Suite = op.Suite("float_ops", Ops, op.NoOpt)
 
 // Ops returns the suite's declarations. They are shared: do not change them.
 var Ops = sync.OnceValue(func() (ops []op.Op) {

@@ -7,14 +7,12 @@ import (
 	"slices"
 	"sync"
 
-	"conform/harness/check"
 	"conform/harness/op"
-	"conform/harness/ulp"
 	"conform/typeinfo"
 )
 
 // Suite is "math".
-var Suite = check.Suite{Name: "math", Cases: func() []check.Case { return ulp.SkipRelaxed(op.Cases("math", Ops(), 0)) }}
+var Suite = op.Suite("math", Ops, 0)
 
 // fullLanes is the number of random inputs in the full tier.
 const fullLanes = 1 << 25

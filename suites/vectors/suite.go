@@ -8,7 +8,6 @@ import (
 	"conform/harness/check"
 	"conform/harness/op"
 	"conform/harness/table"
-	"conform/harness/ulp"
 	"conform/typeinfo"
 )
 
@@ -37,7 +36,7 @@ func cases() []check.Case {
 			}
 		}
 	}
-	return slices.Concat(table.WithNoOpt(table.Cases(declared)), ulp.SkipRelaxed(op.Cases(name, padded(), 0)))
+	return slices.Concat(table.WithNoOpt(table.Cases(declared)), op.Cases(name, padded(), 0))
 }
 
 // vector is the type under test; a scalar has one lane.
