@@ -29,7 +29,7 @@ func alignments(v vector) (cases []table.Case) {
 			}
 			cases = append(cases, c)
 		}
-		add("align", 1, (*site).variables)
+		add("align", 2, (*site).variables)
 		add("align_struct", 8, func(s *site) { s.structs(false) })
 		add("align_packed", 6, func(s *site) { s.structs(true) })
 	}
@@ -46,6 +46,8 @@ type site struct {
 	mask table.Value
 	// buffer is the input in which global and constant objects lie.
 	buffer table.Value
+	// staggered lists the sizes of object that have a filler.
+	staggered []int
 }
 
 func newSite(t *table.Table, v vector, space string) *site {
@@ -99,9 +101,27 @@ func (s *site) variables() {
 		s.declare("char $between", 1)
 		s.declare(s.vector.String()+" $many[3]", 3*s.size())
 		s.Put(s.apart("$before", "$between"))
+		for n := 1; n <= 4; n++ {
+			array := fmt.Sprint("$array", n)
+			s.declare(fmt.Sprintf("%s %s[%d]", s.vector, array, n), n*s.size())
+			s.Put(s.aligned(array))
+			s.stagger(array, n*s.size())
+		}
 	}
 	s.Put(s.aligned(one), s.aligned(many+"[0]"), s.aligned(many+"[i]"),
 		s.offset(many+"[1]", many+"[0]", s.size()), s.offset(many+"[2]", many+"[0]", 2*s.size()))
+}
+
+// stagger follows a private object of a new size with an odd multiple of half
+// the alignment. A compiler that aligns to only half cannot then be lucky with
+// every object, wherever its frame starts and even if it sorts them by size.
+func (s *site) stagger(object string, size int) {
+	if s.space == "private" && !slices.Contains(s.staggered, size) {
+		filler := fmt.Sprint("filler", size)
+		s.Do("private char %s[%d];", filler, size+s.size()/2)
+		s.Put(s.apart(object, filler))
+		s.staggered = append(s.staggered, size)
+	}
 }
 
 // apart expects two objects to have different addresses, in a way that keeps both in memory.
@@ -131,6 +151,7 @@ func (s *site) structs(packed bool) {
 			}
 			facts[1].Lanes[0] = table.Always(uint64(size), class.Customary)
 			facts = append(facts, s.aligned(object+".v"))
+			s.stagger(object, size)
 		}
 		for _, fact := range facts {
 			s.Do("%s = %s;", s.Expect(fact.As(fact.Expr+" for "+shape.String())), fact.Expr)
