@@ -97,9 +97,9 @@ func (s *site) variables() {
 		s.Put(s.aligned("argument[i]"), s.offset("argument[2]", "argument[0]", 2*s.size()), s.apart("$before", "$between"))
 	default:
 		s.declare("char $before", 1)
-		s.declare(s.vector.String()+" $one", s.size())
+		s.declare(s.String()+" $one", s.size())
 		s.declare("char $between", 1)
-		s.declare(s.vector.String()+" $many[3]", 3*s.size())
+		s.declare(s.String()+" $many[3]", 3*s.size())
 		s.Put(s.apart("$before", "$between"))
 		for n := 1; n <= 4; n++ {
 			array := fmt.Sprint("$array", n)
