@@ -19,6 +19,9 @@ type chunk struct {
 	in     []backend.Buffer
 }
 
+// chunkBytes keeps a chunk's inputs and expected output in the processor's cache.
+const chunkBytes = 4 << 20
+
 // finding is how one case did on a chunk.
 type finding struct {
 	verdicts []*judge.Verdict
@@ -28,8 +31,11 @@ type finding struct {
 // readBack is the plain way to run: the host uploads the inputs and a
 // poisoned output, and judges all that comes back.
 func (r *Runner) readBack(g *group, members []*member, part int, numbers []int) error {
-	// A chunk is small enough to stay in the processor's cache.
-	for numbers := range slices.Chunk(numbers, max(4, r.options.Threads)) {
+	size := blockBytes(g.data.Out)
+	for _, t := range g.data.In {
+		size += blockBytes(t)
+	}
+	for numbers := range slices.Chunk(numbers, max(chunkBytes/size, r.options.Threads)) {
 		if members = hopeful(members); len(members) == 0 {
 			break
 		}

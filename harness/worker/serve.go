@@ -14,7 +14,6 @@ import (
 	"conform/harness/check"
 	"conform/harness/digest"
 	"conform/harness/execute"
-	"conform/results"
 )
 
 // heapLimit makes the collector keep a worker's own memory well under 1 GiB.
@@ -33,7 +32,7 @@ func ServeIfAsked(suites []check.Suite, driver backend.Driver) {
 		fmt.Fprintln(os.Stderr, "cannot set up a worker:", err)
 		os.Exit(2)
 	}
-	s := &server{catalog: catalog.New(suites), driver: driver, events: gob.NewEncoder(out)}
+	s := &server{catalog: catalog.New(suites), driver: driver, reporter: newReporter(out)}
 	// Reading goes on during a request, to notice the parent's death while the driver hangs.
 	requests := make(chan Request)
 	go func() {
@@ -46,28 +45,16 @@ func ServeIfAsked(suites []check.Suite, driver backend.Driver) {
 		}
 	}()
 	for r := range requests {
-		s.send(Event{End: s.serve(r)})
+		s.end(s.serve(r))
 	}
 }
 
 type server struct {
 	catalog *catalog.Catalog
 	driver  backend.Driver
-	events  *gob.Encoder
-	runner  *execute.Runner
+	*reporter
+	runner *execute.Runner
 }
-
-func (s *server) send(e Event) {
-	if s.events.Encode(e) != nil {
-		os.Exit(0)
-	}
-}
-
-// Enter implements execute.Observer.
-func (s *server) Enter(stage execute.Stage, cases []int) { s.send(Event{Stage: stage, Cases: cases}) }
-
-// Done implements execute.Observer.
-func (s *server) Done(index int, o results.Outcome) { s.send(Event{Cases: []int{index}, Outcome: &o}) }
 
 func (s *server) serve(r Request) *End {
 	var trace io.Writer
@@ -129,5 +116,5 @@ func (s *server) run(job *Job) (execute.Times, error) {
 	if err != nil {
 		return execute.Times{}, err
 	}
-	return s.runner.Run(cases, job.BuildOptions, job.Options, s)
+	return s.runner.Run(cases, job.BuildOptions, job.Options, s.reporter)
 }
