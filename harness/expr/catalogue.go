@@ -109,8 +109,10 @@ func (b Builder) With(n *Node, args ...*Node) *Node {
 		return n
 	case n.Kind == Call:
 		return b.Call(n.Op.Name, args...)
-	case n.Kind == Turn && b.Width == 1:
+	case n.Kind == Turn && n.Index%b.Width == 0:
 		return args[0]
+	case n.Kind == Turn:
+		return Compose(Turn, n.Index%b.Width, args...)
 	}
 	return Compose(n.Kind, n.Index, args...)
 }

@@ -89,8 +89,7 @@ func (w *writer) expression(n *Node, locals names) string {
 		return w.call(n, locals)
 	case Turn:
 		const digits = "0123456789abcdef"
-		by := n.Index % w.width
-		return w.expression(n.Args[0], locals) + ".s" + digits[by:w.width] + digits[:by]
+		return w.expression(n.Args[0], locals) + ".s" + digits[n.Index:w.width] + digits[:n.Index]
 	case Let:
 		value, name := w.expression(n.Args[0], locals), w.variable()
 		w.printf("%s %s = %s;", n.Args[0].Type.Vector(w.width), name, bare(value))
@@ -109,7 +108,8 @@ func (w *writer) argument(n *Node, k int, locals names) string {
 	case arg.Kind == Constant:
 		return arg.Type.Literal(arg.Lanes[0])
 	default:
-		return w.expression(arg, locals) + ".s0"
+		// Without the parentheses, a cast of "(x + y).s0" to a vector would read as a vector literal.
+		return "(" + w.expression(arg, locals) + ".s0)"
 	}
 }
 

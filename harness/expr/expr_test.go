@@ -25,6 +25,7 @@ func TestTreesGiveTheirCodeAndTheirValues(t *testing.T) {
 		{"negate.negate.a-int", 1, "-(-a)", []uint64{5, 0x80000000}, []uint64{5, undefined}},
 		{"add.a-uchar.0xff-uchar", 1, "a + ((uchar)255)", []uint64{2}, []uint64{257}},
 		{"add.a-uchar.0xff_0x1-uchar", 2, "a + ((uchar2)(((uchar)255), ((uchar)1)))", []uint64{2, 2}, []uint64{1, 3}},
+		{"cast_long.xor.a-uint.a-uint", 2, "(long2)((a ^ a).s0)", []uint64{1, 2}, []uint64{0, 0}},
 		{"turn-1.a-uint", 3, "a.s120", []uint64{1, 2, 3}, []uint64{2, 3, 1}},
 		// A local is computed even if it is not used.
 		{"let.remainder.0x7-uint.a-uint.a-uint", 1, "uint v1 = 7U % a; a", []uint64{2, 0}, []uint64{2, undefined}},

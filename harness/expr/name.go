@@ -23,7 +23,7 @@ func (n *Node) String() string { return strings.Join(n.words(nil, nil), ".") }
 
 // words appends the tree's. A local is numbered by its place among those in scope.
 func (n *Node) words(words []string, scope []int) []string {
-	word := ""
+	var word string
 	switch n.Kind {
 	case Input:
 		word = check.OperandName(n.Index) + "-" + n.Type.String()
@@ -149,8 +149,8 @@ func (p *parser) shape(word string, locals int) (Node, int) {
 		return Node{Kind: If}, 3
 	case head == kindNames[Switch] && 0 < number && number <= MaxTurns:
 		return Node{Kind: Switch}, number + 1
-	case head == kindNames[Turn] && number > 0 && p.Width > 1:
-		return Node{Kind: Turn, Index: number % p.Width}, 1
+	case head == kindNames[Turn] && 0 < number && number < p.Width:
+		return Node{Kind: Turn, Index: number}, 1
 	}
 	return Node{Kind: Call}, p.arity[word]
 }

@@ -28,7 +28,7 @@ const (
 	Local
 	// Call applies Op to the arguments.
 	Call
-	// Turn gives each lane the value of the one Index places further on.
+	// Turn gives each lane the value of the one Index places further on, which is less than the width.
 	Turn
 	// Let(value, body) is body, in which local Index is value.
 	Let

@@ -142,6 +142,22 @@ func TestAListedFaultHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfNodeReducesToOneOperation(t *testing.T) {
+	for _, kind := range []expr.Kind{expr.Turn, expr.Let, expr.If, expr.Switch, expr.Loop} {
+		// The device refuses a candidate whose name does not parse.
+		_, recorded := search(t, fuzz.Campaign{Count: 100, Device: failing(wrong, func(n *expr.Node) bool { return n.Kind == kind }, sound)})
+		delete(recorded, fuzz.PassedName)
+		for name := range recorded {
+			if p, _ := fuzz.Parse(expressions.Catalogue(), name); p.Root.Kind != kind || p.Root.Operations() > 1 {
+				t.Errorf("%s is not reduced", name)
+			}
+		}
+		if len(recorded) == 0 {
+			t.Errorf("no finding for the kind %d", kind)
+		}
+	}
+}
+
 func TestAFlakeIsRecordedAsItIs(t *testing.T) {
 	var flaked string
 	_, recorded := search(t, fuzz.Campaign{Count: 10, Device: compiler(func(p fuzz.Program) results.Outcome {
