@@ -25,7 +25,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var testSuites = append(suites.All(), check.Suite{Name: "tiny", Cases: tinyCases}, op.Suite("toy", toyOps, 0))
+var testSuites = append(suites.All(),
+	check.Suite{Name: "tiny", Cases: tinyCases}, op.Suite("toy", toyOps, 0),
+	check.Suite{Name: "copy", Cases: copyingCases}, op.Suite("planted", plantedOps, 0))
 
 // tinyCount cases fill several programs.
 const tinyCount = 600

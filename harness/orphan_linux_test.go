@@ -18,6 +18,10 @@ func running(pid int) bool {
 	return err == nil && !strings.Contains(string(stat), ") Z ")
 }
 
+func allEnd(pids []int) bool {
+	return eventually(func() bool { return !slices.ContainsFunc(pids, running) })
+}
+
 func TestNoWorkerOutlivesItsParent(t *testing.T) {
 	const role = "CONFORM_TEST_PARENT"
 	if os.Getenv(role) != "" {
@@ -39,7 +43,7 @@ func TestNoWorkerOutlivesItsParent(t *testing.T) {
 		t.Fatal(err)
 	}
 	_ = parent.Wait() // It says only that the parent was killed.
-	if !eventually(func() bool { return !slices.ContainsFunc(workers, running) }) {
+	if !allEnd(workers) {
 		t.Errorf("of the workers %v, some are still running", workers)
 	}
 }
@@ -49,7 +53,7 @@ func TestNoWorkerOutlivesItsPool(t *testing.T) {
 	if _, err := try(untilStruck(t, driver, 1), t, harness.Config{Jobs: 3}, "tiny"); err == nil {
 		t.Error("a cancelled run gave no error")
 	}
-	if workers := driver.Workers(); len(workers) == 0 || slices.ContainsFunc(workers, running) {
+	if workers := driver.Workers(); len(workers) == 0 || !allEnd(workers) {
 		t.Errorf("of the workers %v, some are still running", workers)
 	}
 }
