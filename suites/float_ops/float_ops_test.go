@@ -1,6 +1,7 @@
 package floatops
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -108,6 +109,26 @@ func TestPredicates(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSelections(t *testing.T) {
+	eachOp(t, "clamp step sign", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		ulptest.Plant(t, ieee, o, 200, func(l ulptest.Lane) bool {
+			x := l.Operands()
+			if slices.ContainsFunc(x, func(v float64) bool { return v == 0 || math.IsNaN(v) }) {
+				return false
+			}
+			want := float64(cmp.Compare(x[0], 0))
+			switch o.Name {
+			case "clamp":
+				want = slices.Sorted(slices.Values(x))[1]
+			case "step":
+				want = float64(min(cmp.Compare(x[1], x[0])+1, 1))
+			}
+			l.Exactly(t, ulptest.Encode(typ, want))
+			return true
+		})
+	})
 }
 
 func sum(x, y *big.Float) *big.Float     { return ulptest.Num(0).Add(x, y) }
@@ -249,6 +270,7 @@ func TestEdgeCases(t *testing.T) {
 		{"length", ieee, []values{{0x3p125, 0x4p125}}, values{0x5p125}, values{inf}},
 		{"length", ieee, []values{{0x3p-140, 0x4p-140}}, values{0x5p-140}, values{0}},
 		{"length", embedded, []values{{3, 4}}, values{5, 6}, nil},
+		{"distance", ieee, []values{{1, nan}, {2, 2}}, values{nan}, values{inf}},
 		{"normalize", ieee, []values{{minusZero, 0}}, values{minusZero}, values{0, nan}},
 		{"normalize", ieee, []values{{-inf, 5}}, values{-1}, values{nan}},
 		{"normalize", ieee, []values{{1, nan}}, values{nan}, values{1}},

@@ -93,7 +93,15 @@ func TestEdgeCases(t *testing.T) {
 
 // at evaluates the float version of a function.
 func at(config backend.FPConfig, name, variant string, operands ...float64) ulptest.Lane {
-	o := Ops()[slices.IndexFunc(Ops(), func(o op.Op) bool { return o.Name == name && o.Variant == variant && o.Ref.In[0].Size() == 4 })]
+	return evaluate(config, find(name, variant, typeinfo.Float), operands)
+}
+
+// find returns the declaration whose first operand has the size of a type.
+func find(name, variant string, t typeinfo.Type) op.Op {
+	return Ops()[slices.IndexFunc(Ops(), func(o op.Op) bool { return o.Name == name && o.Variant == variant && o.Ref.In[0].Size() == t.Size() })]
+}
+
+func evaluate(config backend.FPConfig, o op.Op, operands values) ulptest.Lane {
 	var vectors []values
 	for _, x := range operands {
 		vectors = append(vectors, values{x})
