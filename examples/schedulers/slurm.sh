@@ -22,15 +22,15 @@ dir=$1
 shift
 exec conform run "$@" --shard auto --resume --output "$dir/shard-$SLURM_ARRAY_TASK_ID"
 JOB
-)
+) || exit 2
 array=${array%%;*}
 
 # afterany: a shard that fails the gate must still be merged.
 status=0
 sbatch --wait --quiet --job-name=conform-merge --dependency="afterany:$array" \
-	--output="$dir/logs/merge.log" /dev/stdin "$dir" "$array" <<'JOB' || status=$?
+	--output="$dir/logs/merge-$array.log" /dev/stdin "$dir" "$array" <<'JOB' || status=$?
 #!/bin/sh
 exec conform merge "$1"/shard-* --output "$1/merged-$2"
 JOB
-cat "$dir/logs/merge.log"
+cat "$dir/logs/merge-$array.log" || exit 2
 exit "$status"
