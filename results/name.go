@@ -1,6 +1,11 @@
 package results
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"conform/typeinfo"
+)
 
 // Name is a case name taken apart: suite/operation/type/form.
 type Name struct {
@@ -19,7 +24,21 @@ func ParseName(name string) Name {
 }
 
 // Element is the type without its width: "long" for "long4".
-func (n Name) Element() string { return strings.TrimRight(n.Type, "0123456789") }
+func (n Name) Element() string {
+	if !n.Typed() {
+		return n.Type
+	}
+	return n.stem()
+}
+
+func (n Name) stem() string { return strings.TrimRight(n.Type, "0123456789") }
+
+// Typed reports whether the third segment is an OpenCL C type. Where a case
+// has no operand, it names something else, such as an NDRange or a macro.
+func (n Name) Typed() bool {
+	stem := n.stem()
+	return slices.ContainsFunc(typeinfo.All, func(t typeinfo.Type) bool { return t.String() == stem })
+}
 
 // Width is the width as the name spells it, and "1" for a scalar.
 func (n Name) Width() string {

@@ -31,8 +31,9 @@ type Finding struct {
 //
 // Cases fall together if they go wrong in the same way, in one operation or
 // family of operations, on inputs that share a trait. Such groups then join
-// across operations if they are all about one special kind of value, or all
-// confined to one vector width.
+// across operations if they are all about one special kind of value, all give
+// one error message, or are all confined to one vector width or to the same
+// NDRanges. So do the crashes and the hangs of a suite in which nothing passes.
 func Group(v *gate.Verdict) []Finding {
 	buckets := map[key][]*results.Outcome{}
 	for i := range v.Outcomes {
@@ -44,16 +45,17 @@ func Group(v *gate.Verdict) []Finding {
 	if len(buckets) == 0 {
 		return nil
 	}
-	mixed := mixedWidths(v)
+	passed := survey(v)
 	joined := map[key][]*results.Outcome{}
 	for k, bucket := range buckets {
 		for trait, cases := range splitByTrait(bucket) {
 			k := k
 			k.cause = trait
-			if special(trait) {
+			dead := (k.outcome == results.Crash || k.outcome == results.Timeout) && !passed.suites[k.suite]
+			if special(trait) || k.detail != "" || dead {
 				k.family = ""
-			} else if width := soleWidth(cases); width != "" && mixed[family{k.suite, k.family}] {
-				k.family, k.cause = "", width
+			} else if shape := confinedTo(cases); shape != "" && passed.mixed[family{k.suite, k.family}] {
+				k.family, k.cause = "", shape
 			}
 			joined[k] = append(joined[k], cases...)
 		}
@@ -80,7 +82,7 @@ func (f *Finding) urgency() int {
 }
 
 type key struct {
-	status                 results.Status
+	status, outcome        results.Status
 	suite, family          string
 	symptom, detail, cause string
 }
@@ -89,7 +91,7 @@ type family struct{ suite, name string }
 
 func keyOf(o *results.Outcome, status results.Status) key {
 	f := familyOf(results.ParseName(o.Name))
-	k := key{status: status, suite: f.suite, family: f.name, symptom: symptom(o)}
+	k := key{status: status, outcome: o.Status, suite: f.suite, family: f.name, symptom: symptom(o)}
 	if o.Status == results.Fail && len(o.Mismatches) == 0 {
 		k.detail = variable.ReplaceAllString(Gist(o.Message), "")
 	}
@@ -141,28 +143,44 @@ func splitByTrait(bucket []*results.Outcome) map[string][]*results.Outcome {
 	return split
 }
 
-// mixedWidths finds the families that pass at two widths or more, in which a
-// failure at one width alone says something.
-func mixedWidths(v *gate.Verdict) map[family]bool {
-	first, mixed := map[family]string{}, map[family]bool{}
+// shape is a case's vector width, or what its name has in place of a type.
+func shape(n results.Name) string {
+	if n.Typed() {
+		return n.Width()
+	}
+	return n.Type
+}
+
+// passes says where a run has passing cases.
+type passes struct {
+	suites map[string]bool
+	// mixed holds the families that pass in two shapes or more, in which a
+	// failure in certain shapes alone says something.
+	mixed map[family]bool
+}
+
+func survey(v *gate.Verdict) passes {
+	first, p := map[family]string{}, passes{map[string]bool{}, map[family]bool{}}
 	for i := range v.Outcomes {
 		if v.Outcomes[i].Status != results.Pass {
 			continue
 		}
 		name := results.ParseName(v.Outcomes[i].Name)
 		if f := familyOf(name); first[f] == "" {
-			first[f] = name.Width()
-		} else if first[f] != name.Width() {
-			mixed[f] = true
+			first[f], p.suites[name.Suite] = shape(name), true
+		} else if !p.mixed[f] && first[f] != shape(name) {
+			p.mixed[f] = true
 		}
 	}
-	return mixed
+	return p
 }
 
-// soleWidth returns the vector width that all the cases have, or "".
-func soleWidth(cases []*results.Outcome) string {
-	if widths := distinct(cases, results.Name.Width); len(widths) == 1 && widths[0] != "1" {
-		return widths[0]
+// confinedTo returns the one vector width that all the cases have, or their
+// shapes if they have no type, or else "".
+func confinedTo(cases []*results.Outcome) string {
+	shapes := distinct(cases, shape)
+	if len(shapes) == 1 && shapes[0] != "1" || !results.ParseName(cases[0].Name).Typed() {
+		return strings.Join(shapes, " ")
 	}
 	return ""
 }

@@ -83,3 +83,27 @@ func TestOneBrokenWidthIsOneFinding(t *testing.T) {
 	outcomes = append(outcomes, sample.Wrong("s/clz/int3/buffer"))
 	check(t, outcomes, nil, "2 Fail s/abs, min: wrong value [s/abs/int3/buffer]", "1 Fail s/clz: wrong value [s/clz/int3/buffer]")
 }
+
+func TestOneBrokenRangeIsOneFinding(t *testing.T) {
+	var outcomes []results.Outcome
+	for _, operation := range []string{"id", "size"} {
+		outcomes = append(outcomes,
+			sample.Wrong("w/"+operation+"/1d-high/buffer"), sample.Wrong("w/"+operation+"/3d-high/buffer"),
+			results.Outcome{Name: "w/" + operation + "/1d/buffer", Status: results.Pass},
+			results.Outcome{Name: "w/" + operation + "/3d/buffer", Status: results.Pass})
+	}
+	check(t, outcomes, nil, "4 Fail w/id, size: wrong value [w/id/1d-high/buffer]")
+}
+
+func TestADeadDriverIsOneFindingOfEachKind(t *testing.T) {
+	var outcomes []results.Outcome
+	for _, operation := range []string{"abs", "min", "max"} {
+		outcomes = append(outcomes,
+			results.Outcome{Name: "s/" + operation + "/int/buffer", Status: results.Crash},
+			results.Outcome{Name: "s/" + operation + "/int/literal", Status: results.Fail, Message: "error: no compiler"})
+	}
+	const errors = "3 Fail s/abs, max, min: error [s/abs/int/literal]"
+	check(t, outcomes, nil, "3 Crash s/abs, max, min: crash [s/abs/int/buffer]", errors)
+	check(t, append(outcomes, results.Outcome{Name: "s/clz/int/buffer", Status: results.Pass}), nil, errors,
+		"1 Crash s/abs: crash [s/abs/int/buffer]", "1 Crash s/max: crash [s/max/int/buffer]", "1 Crash s/min: crash [s/min/int/buffer]")
+}

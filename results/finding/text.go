@@ -20,10 +20,11 @@ func (f *Finding) Title() string {
 
 // Scope says which types, widths and forms go wrong.
 func (f *Finding) Scope() string {
-	return fmt.Sprintf("type %s; width %s; form %s",
-		list(distinct(f.Cases, results.Name.Element), 11),
-		list(distinct(f.Cases, results.Name.Width), 6),
-		list(distinct(f.Cases, func(n results.Name) string { return results.Clip(n.Form, 40) }), 4))
+	scope := list(distinct(f.Cases, results.Name.Element), 11)
+	if results.ParseName(f.Example.Name).Typed() {
+		scope = fmt.Sprintf("type %s; width %s", scope, list(distinct(f.Cases, results.Name.Width), 6))
+	}
+	return scope + "; form " + list(distinct(f.Cases, func(n results.Name) string { return results.Clip(n.Form, 40) }), 4)
 }
 
 func list(items []string, limit int) string {

@@ -81,7 +81,7 @@ func TestLoad(t *testing.T) {
 	dir := t.TempDir()
 	first := write(t, dir, "a-fails.txt", "\ufeff# why\r\n\r\n a , fail \r\nb,Crash,0.25\r\n,,\r\n\"c\",\"UnexpectedImprovement(Fail)\"\r\na,Fail\r\ngone,Timeout # slow")
 	write(t, dir, "b-fails.txt", "d,KnownFlake\nf/a#b,ExpectedFail,\n")
-	write(t, dir, "a-flakes.txt", "# comment\n\n ^x{1,2} \n")
+	write(t, dir, "a-flakes.txt", "# comment\r\r ^x{1,2} \r")
 	write(t, dir, "README", "not a baseline")
 	model := write(t, t.TempDir(), "failures.csv", "b,Timeout\n")
 

@@ -44,12 +44,15 @@ func Each(path string, limit int, visit func(Line) error) error {
 		return bufio.ScanLines(data, atEOF)
 	})
 	for lines.Scan() {
-		line.Number++
-		if line.Text = bytes.TrimSpace(lines.Bytes()); len(line.Text) == 0 {
-			continue
-		}
-		if err := visit(line); err != nil {
-			return fmt.Errorf("%s:%d: %w", path, line.Number, err)
+		// A carriage return on its own ends a line too.
+		for text := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) {
+			line.Number++
+			if line.Text = bytes.TrimSpace(text); len(line.Text) == 0 {
+				continue
+			}
+			if err := visit(line); err != nil {
+				return fmt.Errorf("%s:%d: %w", path, line.Number, err)
+			}
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {

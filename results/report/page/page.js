@@ -3,7 +3,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const $ = selector => document.querySelector(selector);
 const number = n => n.toLocaleString("en-US");
 const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-const figure = x => String(Number(x.toPrecision(4)));
+const figure = x => x < 1e6 ? String(Number(x.toPrecision(4))) : x.toPrecision(4);
 const at = (column, i) => column.values[column.index[i]];
 
 // All text enters the page through this function, as text nodes.
@@ -13,7 +13,7 @@ function make(tag, properties, ...children) {
   return node;
 }
 
-const elementOfType = (data.type.values ?? []).map(type => type.replace(/\d+$/, ""));
+const elementOfType = (data.type.values ?? []).map(type => data.elements.find(e => e === type.replace(/\d+$/, "")) ?? "other");
 const elementOf = i => elementOfType[data.type.index[i]];
 const suiteOf = operation => operation.split("/")[0];
 const statusOf = i => data.statuses[data.status[i]];
@@ -95,7 +95,7 @@ function drawMap() {
     row.worst = Math.min(row.worst, status);
     elements.add(element);
   }
-  const columns = [...new Set([...data.elements, ...elements])].filter(e => elements.has(e));
+  const columns = [...data.elements, "other"].filter(e => elements.has(e));
   $("#map thead").replaceChildren(make("tr", {}, ...["Operation", ...columns].map(text => make("th", {}, text))));
   fill("#map", count(rows.size, "operation"), [...rows.values()].sort((a, b) => a.worst - b.worst), 300, row =>
     make("tr", {}, make("th", {}, row.operation), ...columns.map(e => make("td", {}, mapCell(row.operation, e, row.cells.get(e))))));
