@@ -19,7 +19,9 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
-          path: shard/record.jsonl
+          path: |
+            shard/record.jsonl
+            shard/repro
           overwrite: true
 
   gate:

@@ -10,7 +10,7 @@ conform:
     exit_codes: 1
   artifacts:
     when: always
-    paths: [shards/*/record.jsonl]
+    paths: [shards/*/record.jsonl, shards/*/repro]
 
 conform-gate:
   tags: [gpu]

@@ -57,7 +57,7 @@ func (r *Report) Text(dir string) string {
 		counts = append(counts, Number(r.Counts[status])+" "+string(status))
 	}
 	fmt.Fprintf(&text, "%-15s %s\n", "Results", strings.Join(counts, ", "))
-	if dir != "" {
+	if dir != "" && !r.Unstored {
 		fmt.Fprintf(&text, "%-15s %s\n", "Report", filepath.Join(dir, PageName))
 	}
 	text.WriteString(r.conclusion() + "\n")
