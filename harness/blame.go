@@ -61,11 +61,16 @@ func (s *slot) isolate(ctx context.Context, b batch, failed []results.Outcome) e
 	return nil
 }
 
+// inquiry returns an attempt to find out where trouble comes from.
+func inquiry(program, only batch) attempt {
+	return attempt{program: program, options: program[0].Options, only: only, Options: execute.Options{Careful: true}}
+}
+
 // settle returns an outcome for every case of a batch, and whether any of them
 // caused trouble. seen says that a larger batch with these cases already did.
 func (s *slot) settle(ctx context.Context, b batch, seen bool) (outcomes []results.Outcome, guilty bool, err error) {
 	for len(b) > 0 {
-		t, err := s.try(ctx, attempt{program: b, options: b[0].Options}, func(o results.Outcome) { outcomes = append(outcomes, o) })
+		t, err := s.try(ctx, inquiry(b, nil), func(o results.Outcome) { outcomes = append(outcomes, o) })
 		if t == nil {
 			return outcomes, guilty, err
 		}
@@ -140,13 +145,17 @@ func (s *slot) explain(ctx context.Context, program batch, t *trouble, seen bool
 // it comes back. Either way one suspect carries it, so that the gate fails;
 // the others keep the outcomes that they had on their own.
 func (s *slot) repeat(ctx context.Context, program batch, t *trouble, outcomes []results.Outcome) ([]results.Outcome, error) {
-	again, err := s.try(ctx, attempt{program: program, options: program[0].Options, only: t.suspects}, func(o results.Outcome) {
+	again, err := s.try(ctx, inquiry(program, t.suspects), func(o results.Outcome) {
 		if len(program) == 1 {
 			outcomes = append(outcomes, o)
 		}
 	})
 	if err != nil {
 		return nil, err
+	}
+	if again == nil && t.sweeping && s.readBack.Load() {
+		// The digest kernel has since been caught, and it ran together with the suspects.
+		return outcomes, nil
 	}
 	verdict := s.condemn(t.suspects[0], t.status, t.message)
 	if again == nil {

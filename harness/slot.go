@@ -114,6 +114,8 @@ type trouble struct {
 	blamed map[string][]string
 	// starved means a lack of memory, and ours that the memory was for our own buffers.
 	starved, ours bool
+	// sweeping means that the digest kernel may have been running too.
+	sweeping bool
 }
 
 // attempt is one job.
@@ -181,7 +183,7 @@ func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*
 		}
 	})
 
-	t := &trouble{status: results.Crash, stage: last.Stage}
+	t := &trouble{status: results.Crash, stage: last.Stage, sweeping: last.Stage == execute.Running && !job.ReadBack && !job.Careful}
 	death := new(worker.Death)
 	switch {
 	case err == nil && end.Error == "":

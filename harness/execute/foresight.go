@@ -36,7 +36,7 @@ func Foresee(ctx context.Context, env *check.Env, cases []check.Case) Foresight 
 		}
 		for p, part := range g.data.Parts() {
 			var summaries []digest.Summary
-			for n := 0; n < part.Blocks && ctx.Err() == nil && shouldSweep(env, g, part) && (n == 0 || !summaries[0].NeedsHost()); n++ {
+			for n := 0; n < part.Blocks && ctx.Err() == nil && shouldSweep(env, len(g.members), part) && (n == 0 || !summaries[0].NeedsHost()); n++ {
 				part.Fill(n, &block)
 				summaries = append(summaries, digest.Resummarize(&block, &digests.of(part.Sweep)[n]))
 			}

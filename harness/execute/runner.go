@@ -55,6 +55,8 @@ type Options struct {
 	Memory  uint64
 	// ReadBack keeps to the kernels under test, and reads every output back.
 	ReadBack bool
+	// Careful waits for each case before its digest kernel, so that trouble in either is told from the other's.
+	Careful bool
 }
 
 // Refusal is a build error that the log puts down to particular cases.
@@ -322,9 +324,14 @@ func (r *Runner) runPlace(g *group, at *judge.Place) error {
 	if at != nil {
 		return r.readBack(g, g.members, at.Part, []int{at.Block})
 	}
+	sharing := len(g.members)
+	if r.options.Careful {
+		// A case on its own must meet what it met among others.
+		sharing = sweptBlocks
+	}
 	for p, part := range g.parts {
 		var err error
-		if !r.options.ReadBack && shouldSweep(r.env, g, part) {
+		if !r.options.ReadBack && shouldSweep(r.env, sharing, part) {
 			err = r.sweep(g, p)
 		} else {
 			err = r.readBack(g, g.members, p, count(0, part.Blocks))

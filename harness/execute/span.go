@@ -119,6 +119,12 @@ func (s *span) launch(m *member) ([]*judge.Verdict, error) {
 	if err := m.launch(len(s.numbers)*inputs.BlockLanes, s.in, s.out, guardSize); err != nil {
 		return nil, err
 	}
+	if s.options.Careful {
+		if err := s.device.Finish(); err != nil {
+			return nil, err
+		}
+		s.enter(Helping, nil)
+	}
 	sums, err := s.sweeper.digests(s.out, s.next, guardSize, s.group.data.Out, len(s.numbers))
 	if err != nil {
 		return nil, err

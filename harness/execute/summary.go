@@ -16,10 +16,12 @@ const (
 	heldBlocks = 48
 	// cachedBlocks is the fewest blocks whose summaries are worth a file.
 	cachedBlocks = 256
+	// sweptBlocks is the fewest blocks, over all the cases that share them, that a GPU is quicker to digest.
+	sweptBlocks = 16
 )
 
 // shouldSweep reports whether a part is better checked by digests on the device.
-func shouldSweep(env *check.Env, g *group, part check.Part) bool {
+func shouldSweep(env *check.Env, cases int, part check.Part) bool {
 	device := env.Device
 	if part.Sweep == nil || !device.Has(typeinfo.ULong.Feature()) {
 		return false
@@ -28,7 +30,7 @@ func shouldSweep(env *check.Env, g *group, part check.Part) bool {
 		// Reading back is free here. Digests pay only by sparing the reference.
 		return env.Tier == check.Exhaustive && part.Blocks > heldBlocks
 	}
-	return part.Blocks > 1 && part.Blocks*len(g.members) >= 16
+	return part.Blocks > 1 && part.Blocks*cases >= sweptBlocks
 }
 
 // sweep runs a part on the device, a large chunk at a time.
