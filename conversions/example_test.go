@@ -45,7 +45,7 @@ func ExampleConversion_Column() {
 	in, out := []int32{-5, 100, 300}, make([]uint8, 3)
 	saturating := conversions.Conversion{From: typeinfo.Int, To: typeinfo.UChar, Saturate: true}
 	saturating.Column(typeinfo.View(out), typeinfo.View(in), make([]class.Class, len(in)))
-	fmt.Println(out)
+	fmt.Printf("%d\n", out)
 	// Output: [0 100 255]
 }
 

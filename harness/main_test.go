@@ -56,9 +56,11 @@ func tinyCases() (cases []check.Case) {
 func toyOps() []op.Op {
 	not := op.Unary("not", func(a uint16) (uint16, class.Class) { return ^a, class.Defined })
 	xor := op.Binary("xor", func(a, b uint32) (uint32, class.Class) { return a ^ b, class.Defined })
+	and := op.Binary("and", func(a, b uint32) (uint32, class.Class) { return a & b, class.Defined })
 	return []op.Op{
 		{Name: "not", Expr: "~a", Ref: not, FullLanes: 1 << 18},
 		{Name: "xor", Expr: "a ^ b", Ref: xor, FullLanes: 1 << 18},
+		{Name: "and", Expr: "a & b", Ref: and, FullLanes: 1 << 18},
 	}
 }
 

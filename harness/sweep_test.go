@@ -12,7 +12,7 @@ import (
 )
 
 // These tests are about how the harness deals with what its kernels return.
-// Those in device_test.go are about the kernels themselves.
+// Those in device_sweep_test.go are about the kernels themselves.
 
 const (
 	swept  = "toy/xor"
@@ -52,14 +52,15 @@ func TestFaultInASweepCostsOnlyItsCase(t *testing.T) {
 		for _, name := range []string{victim, last} {
 			t.Run(string(kind)+" "+name, func(t *testing.T) {
 				onGPU(t, inSweep(kind, name))
-				run(t, full, swept).expect(t, statuses{name: results.Fail})
+				// The second operation finds the first one's inputs on the device.
+				run(t, full, swept, "toy/and").expect(t, statuses{name: results.Fail})
 			})
 		}
 	}
 }
 
 func TestFlakeInASweepNeverPasses(t *testing.T) {
-	for _, kind := range []mock.Kind{mock.WrongLane, mock.Unwritten, mock.Dropped, mock.Overrun, mock.SpoilInput} {
+	for _, kind := range []mock.Kind{mock.WrongLane, mock.Unwritten, mock.Dropped, mock.Overrun, mock.SpoilInput, mock.Crash} {
 		for _, name := range []string{victim, last} {
 			t.Run(string(kind)+" "+name, func(t *testing.T) {
 				fault := inSweep(kind, name)
@@ -73,6 +74,20 @@ func TestFlakeInASweepNeverPasses(t *testing.T) {
 	}
 }
 
+func TestCrashInASweepIsNotPutDownToTheDigest(t *testing.T) {
+	onGPU(t)
+	// Each worker gets through the boundary values, since it counts the launches for itself.
+	t.Setenv(mock.Variable, `{"GPU": true, "Faults": [{"Kind": "crash", "Case": "`+victim+`", "After": 1}]}`)
+	run(t, full, swept).expect(t, statuses{victim: results.Crash})
+}
+
+func TestDigestThatCrashesOnlyOnOutputs(t *testing.T) {
+	onGPU(t)
+	// Each worker gets through the digests of the two inputs.
+	t.Setenv(mock.Variable, `{"GPU": true, "Faults": [{"Kind": "crash", "Case": "digest", "After": 2}]}`)
+	run(t, full, swept).expect(t, nil)
+}
+
 func TestFaultyHelperKernelChangesNoVerdict(t *testing.T) {
 	wrong := mock.Fault{Kind: mock.WrongLane, Case: victim, Operands: []uint64{0}}
 	sound := onGPU(t, wrong)
@@ -84,7 +99,8 @@ func TestFaultyHelperKernelChangesNoVerdict(t *testing.T) {
 		}
 		// Each single launch, too.
 		for n := range sound.Launches(kernel) {
-			faults = append(faults, mock.Fault{Kind: mock.Dropped, After: n, Times: 1}, mock.Fault{Kind: mock.WrongLane, After: n, Times: 1})
+			faults = append(faults, mock.Fault{Kind: mock.Dropped, After: n, Times: 1}, mock.Fault{Kind: mock.WrongLane, After: n, Times: 1},
+				mock.Fault{Kind: mock.Crash, After: n})
 		}
 		for _, fault := range faults {
 			t.Run(fmt.Sprint(kernel, " ", fault.Kind, " ", fault.At, " ", fault.After, " ", fault.Times), func(t *testing.T) {

@@ -36,7 +36,7 @@ func (d *driver) strikes(step Step, sites []*site, p *program) (all []strike) {
 			continue
 		}
 		concerned := slices.DeleteFunc(slices.Clone(sites), func(s *site) bool { return !f.concerns(s, p.sites, p.options) })
-		if len(concerned) == 0 && (len(sites) > 0 || !f.unconditional()) {
+		if len(concerned) == 0 && (len(sites) > 0 || !f.concernsAny(p.options)) {
 			continue
 		}
 		if chance := d.note(fmt.Sprint("fault", i)) - f.After; chance >= 0 && (f.Times == 0 || chance < f.Times) {

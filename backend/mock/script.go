@@ -155,8 +155,10 @@ func (f *Fault) concerns(s *site, program []*site, options string) bool {
 	return f.With == "" || slices.ContainsFunc(program, func(other *site) bool { return other != s && matches(f.With, other.name) })
 }
 
-// unconditional reports whether the fault is for any program, even an empty one.
-func (f *Fault) unconditional() bool { return f.Case+f.Source+f.With == "" }
+// concernsAny reports whether the fault is for any program with the given options, even one without cases.
+func (f *Fault) concernsAny(options string) bool {
+	return f.Case+f.Source+f.With == "" && strings.Contains(options, f.Options)
+}
 
 func matches(pattern, name string) bool {
 	for ; name != "."; name = path.Dir(name) {

@@ -53,20 +53,20 @@ type Session struct {
 }
 
 // Use gives the script, and an empty digest cache, to each worker that the test starts from now on.
-func Use(t testing.TB, script Script) *Session {
-	t.Helper()
-	script.Folder = t.TempDir()
+func Use(tb testing.TB, script Script) *Session {
+	tb.Helper()
+	script.Folder = tb.TempDir()
 	text, err := json.Marshal(script)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	t.Setenv(Variable, string(text))
+	tb.Setenv(Variable, string(text))
 	if cache, err := os.UserCacheDir(); err == nil && os.Getenv("POCL_CACHE_DIR") == "" {
 		// PoCL's compiled kernels stay where they are.
-		t.Setenv("POCL_CACHE_DIR", filepath.Join(cache, "pocl", "kcache"))
+		tb.Setenv("POCL_CACHE_DIR", filepath.Join(cache, "pocl", "kcache"))
 	}
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	return &Session{t, script.Folder}
+	tb.Setenv("XDG_CACHE_HOME", tb.TempDir())
+	return &Session{tb, script.Folder}
 }
 
 // Builds returns how many programs the driver has been asked to build.
