@@ -45,7 +45,7 @@ func (n *Node) Operations() (count int) {
 }
 
 // Weight estimates the cost of compiling the tree, as [check.Case] counts it.
-func (n *Node) Weight() int { return 1 + n.Operations()/3 }
+func (n *Node) Weight() int { return 1 + n.Operations()/8 }
 
 // writer renders a tree as statements and a final expression. No node has a
 // side effect, so a node's statements may run ahead of the expression it is in.

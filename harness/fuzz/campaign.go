@@ -18,7 +18,7 @@ import (
 const (
 	// A round starts with firstShare programs for each worker, and doubles
 	// while it takes less than roundTime, since workers idle at the end of each.
-	firstShare, largestShare = 64, 2048
+	firstShare, largestShare = 96, 2048
 	roundTime                = 4 * time.Second
 	// redraws is how often a program is drawn again because it has a known fault in it.
 	redraws = 32
@@ -191,7 +191,7 @@ func (c *Campaign) settle(ctx context.Context, f failure) error {
 	r := newReduction(c, f)
 	verdict, err := r.reduce(ctx)
 	if verdict == listedAlready {
-		c.listed = append(c.listed, r.shapes()...)
+		c.listed = slices.Concat(c.listed, r.shapes(), r.disguised)
 	} else {
 		c.found = append(c.found, r.shapes()...)
 	}

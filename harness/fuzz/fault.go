@@ -37,6 +37,16 @@ func fits(shape, n *expr.Node, operands *[check.MaxInputs]*expr.Node) bool {
 		slices.EqualFunc(shape.Args, n.Args, func(s, arg *expr.Node) bool { return fits(s, arg, operands) })
 }
 
+// atRunTime returns the shape of one operation with any operands.
+func atRunTime(n *expr.Node) *expr.Node {
+	shape := *n
+	shape.Args = make([]*expr.Node, len(n.Args))
+	for k, arg := range n.Args {
+		shape.Args[k] = expr.NewInput(arg.Type, k)
+	}
+	return &shape
+}
+
 // shapesOf returns what a failing case of one operation says about programs:
 // "integer_ops/rotate/int4/literal-b" condemns rotate on int by a constant.
 func shapesOf(catalogue *expr.Catalogue, caseName string) (shapes faults) {

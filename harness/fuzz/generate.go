@@ -16,8 +16,8 @@ import (
 
 // The size of a generated tree in operations, not counting the conversions and guards between them.
 const (
-	fewestOperations = 3
-	mostOperations   = 12
+	fewestOperations = 2
+	mostOperations   = 10
 )
 
 // sampleLanes is how much of the table a growing tree is tried on.

@@ -51,6 +51,8 @@ type reduction struct {
 	// current is the last of them, pinned to its first wrong vector, and lane the wrong position in that.
 	current Program
 	lane    int
+	// disguised is a wider shape for the listed fault that this one turned out to be.
+	disguised faults
 	// result is what to report.
 	result   results.Outcome
 	tried    map[string]bool
@@ -96,9 +98,14 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 			return novel, err
 		}
 	}
-	if i, _, err := r.firstAlike(ctx, r.disguises()); err != nil {
+	disguises := r.disguises()
+	if i, _, err := r.firstAlike(ctx, disguises); err != nil {
 		return novel, err
 	} else if i >= 0 {
+		if p := disguises[i]; !folds(r.current.Root) && p.Root.Kind == expr.Call && p.Root.Operations() == 1 && !r.listed.in(r.current.Root) {
+			// The fault needs no literal after all, and would come up again beside every other operation.
+			r.disguised = faults{atRunTime(p.Root)}
+		}
 		return listedAlready, nil
 	}
 
