@@ -135,6 +135,11 @@ func (f literalForm) check(env *check.Env) *check.Check {
 	setup, expr := f.expand(f.Setup, f.width), f.expand(f.Expr, f.width)
 	statements := make([]string, len(tables))
 	for s, table := range tables {
+		setup, expr := setup, expr
+		if f.folds() && !f.Stores && s%2 == 1 {
+			// Front ends evaluate the initialiser of a constant themselves, before any optimiser sees it.
+			setup, expr = setup+"const "+f.Ref.Out.Vector(f.width)+" folded = "+expr+"; ", "folded"
+		}
 		statements[s] = f.statement(setup, expr, table, fmt.Sprintf("%d * i + %d", len(tables), s))
 	}
 	return &check.Check{
