@@ -67,7 +67,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, cases *catalog.Catalog) error {
 
 	var shown time.Duration
 	campaign := fuzz.Campaign{
-		Catalogue: expressions.Catalogue(), Env: s.pool.Env, Device: s.pool,
+		Catalogue: expressions.Catalogue(), Env: s.pool.Env, Workers: s.pool.Runners(),
 		Baseline: s.header.Expected.Baseline, Count: f.count, Duration: f.duration,
 		Record: func(o results.Outcome) error {
 			if o.Status.Faulty() {

@@ -152,6 +152,21 @@ func (p *Pool) Close() {
 // particular order. It stops early, with an error, if the context ends, if
 // report fails, or if no worker can be had. It may be called again afterwards.
 func (p *Pool) Run(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
+	return p.runOn(ctx, p.slots, cases, report)
+}
+
+// Runners returns, for each worker, a [Pool.Run] that uses it alone. They may
+// be used side by side. One whose worker has retired leaves cases without an outcome.
+func (p *Pool) Runners() (runners []func(context.Context, []check.Case, func(results.Outcome) error) error) {
+	for i := range p.slots {
+		runners = append(runners, func(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
+			return p.runOn(ctx, p.slots[i:i+1], cases, report)
+		})
+	}
+	return runners
+}
+
+func (p *Pool) runOn(ctx context.Context, slots []*slot, cases []check.Case, report func(results.Outcome) error) error {
 	var runnable []*check.Case
 	for i := range cases {
 		c := &cases[i]
@@ -163,7 +178,7 @@ func (p *Pool) Run(ctx context.Context, cases []check.Case, report func(results.
 	}
 	all, ctx := errgroup.WithContext(ctx)
 	q := newQueue(plan(runnable, p.Env.Tier), report)
-	for _, s := range p.slots {
+	for _, s := range slots {
 		all.Go(func() error { return s.work(ctx, q) })
 	}
 	return errors.Join(all.Wait(), q.err)

@@ -5,36 +5,26 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"conform/harness/check"
 	"conform/harness/expr"
 	"conform/results"
 )
 
-const (
-	// A round starts with firstShare programs for each worker, and doubles
-	// while it takes less than roundTime, since workers idle at the end of each.
-	firstShare, largestShare = 96, 2048
-	roundTime                = 4 * time.Second
-	// redraws is how often a program is drawn again because it has a known fault in it.
-	redraws = 32
-)
+// Worker runs cases on a device. One that can do no more leaves cases without an outcome.
+type Worker = func(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error
 
-// Device runs cases, as a pool of workers does.
-type Device interface {
-	Run(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error
-	Jobs() int
-}
-
-// Campaign is one search for faults on one device.
+// Campaign is one search for faults on one device. Its workers share what they
+// know, but each generates, judges and reduces by itself, so none waits for another.
 type Campaign struct {
 	Catalogue *expr.Catalogue
 	Env       *check.Env
-	Device    Device
+	Workers   []Worker
 	// Baseline holds the expected failures. Those of this suite are run again,
 	// and no program is made of the operations that they or the others condemn.
 	Baseline map[string]results.Status
@@ -42,23 +32,28 @@ type Campaign struct {
 	Count    int
 	Duration time.Duration
 	// Record gets the outcome of each finding, and at the end that of [PassedName].
-	Record func(results.Outcome) error
-	// Progress is called after each round.
+	// Progress gets the tally now and then. They are called one at a time.
+	Record   func(results.Outcome) error
 	Progress func(Tally)
 
+	state *state
+}
+
+// state is what the workers of a campaign share.
+type state struct {
+	sync.Mutex
+	knowledge
 	tally   Tally
 	started time.Time
-	// listed is what the baseline condemns, and found what this search has.
-	listed, found faults
-	// replayed is the part of listed that earlier searches found.
-	replayed faults
+	// next numbers the next program, and claimed counts those judged or on their way to it.
+	next, claimed int
 }
 
 // Tally counts the programs of a campaign.
 type Tally struct {
 	// Judged is the sum of Passed, Findings, Duplicates and Unreduced.
 	Judged, Passed, Findings, Duplicates int
-	// Unreduced failures were left when time ran out, with a finding already made.
+	// Unreduced failures were left when the search ended, with a finding already made.
 	Unreduced int
 	// Lanes counts those compared in the programs that passed.
 	Lanes   uint64
@@ -70,37 +65,39 @@ const PassedName = SuiteName + "/others/any/passed"
 
 // Run searches until a limit is reached or the context ends.
 func (c *Campaign) Run(ctx context.Context) (Tally, error) {
-	c.started = time.Now()
+	c.state = &state{started: time.Now()}
+	generator, workers := NewGenerator(c.Catalogue, c.Env), c.Workers
 	err := c.replayBaseline(ctx)
-	generator := NewGenerator(c.Catalogue, c.Env)
-	for next, share := 0, firstShare; err == nil && (next == 0 || !c.over()); {
-		size, start := share*c.Device.Jobs(), time.Now()
-		if c.Count > 0 {
-			size = min(size, c.Count-c.tally.Judged)
+	// A worker may retire and give its programs back when the others have left.
+	for err == nil && len(workers) > 0 && c.wanted() > 0 {
+		all, ctx := errgroup.WithContext(ctx)
+		active := slices.Clone(workers)
+		for i, w := range workers {
+			all.Go(func() error {
+				retired, err := searcher{c, w}.search(ctx, generator)
+				if retired {
+					active[i] = nil
+				}
+				return err
+			})
 		}
-		err = c.round(ctx, c.generate(generator, next, size))
-		if next += size; time.Since(start) < roundTime {
-			share = min(2*share, largestShare)
-		}
-		c.tally.Elapsed = time.Since(c.started)
-		c.Progress(c.tally)
+		err = all.Wait()
+		workers = slices.DeleteFunc(active, func(w Worker) bool { return w == nil })
 	}
-	if c.tally.Passed > 0 {
+	t := c.state.tally
+	if t.Elapsed = time.Since(c.state.started); t.Passed > 0 {
 		err = cmp.Or(err, c.Record(results.Outcome{
-			Name: PassedName, Status: results.Pass, Lanes: c.tally.Lanes, Seconds: c.tally.Elapsed.Seconds(),
-			Message: fmt.Sprintf("%d of %d expressions passed", c.tally.Passed, c.tally.Judged),
+			Name: PassedName, Status: results.Pass, Lanes: t.Lanes, Seconds: t.Elapsed.Seconds(),
+			Message: fmt.Sprintf("%d of %d expressions passed", t.Passed, t.Judged),
 		}))
 	}
-	return c.tally, err
+	return t, err
 }
-
-func (c *Campaign) late() bool { return c.Duration > 0 && time.Since(c.started) >= c.Duration }
-
-func (c *Campaign) over() bool { return c.late() || c.Count > 0 && c.tally.Judged >= c.Count }
 
 // replayBaseline learns the listed faults. An earlier finding that now passes condemns nothing.
 func (c *Campaign) replayBaseline(ctx context.Context) error {
 	var programs []Program
+	known := &c.state.knowledge
 	for _, name := range slices.Sorted(maps.Keys(c.Baseline)) {
 		if status := c.Baseline[name]; status == results.Pass || status == results.Skip || status == results.Warn {
 			continue
@@ -108,97 +105,95 @@ func (c *Campaign) replayBaseline(ctx context.Context) error {
 		if p, err := Parse(c.Catalogue, name); err == nil {
 			programs = append(programs, p)
 		} else {
-			c.listed = append(c.listed, shapesOf(c.Catalogue, name)...)
+			known.listed = append(known.listed, slices.DeleteFunc(shapesOf(c.Catalogue, name), known.listed.fit)...)
 		}
 	}
-	outcomes, err := c.judge(ctx, programs...)
+	outcomes, err := searcher{c, c.Workers[0]}.judge(ctx, programs...)
 	for i := 0; i < len(programs) && err == nil; i++ {
 		if outcomes[i].Status.Faulty() {
-			c.listed, c.replayed = append(c.listed, programs[i].Root), append(c.replayed, programs[i].Root)
+			known.listed, known.replayed = known.listed.with(programs[i].Root), append(known.replayed, programs[i].Root)
 		}
 		err = c.Record(outcomes[i])
 	}
 	return err
 }
 
-// generate returns so many programs of the sequence, from the one numbered first on.
-func (c *Campaign) generate(g *Generator, first, count int) []Program {
-	known, programs := slices.Concat(c.listed, c.found), make([]Program, count)
-	var all sync.WaitGroup
-	for thread, threads := 0, runtime.GOMAXPROCS(0); thread < threads; thread++ {
-		all.Go(func() {
-			for i := thread; i < count; i += threads {
-				next := g.Stream(first + i)
-				programs[i] = next()
-				for n := 0; n < redraws && known.in(programs[i].Root); n++ {
-					programs[i] = next()
-				}
-			}
-		})
+func (c *Campaign) late() bool { return c.Duration > 0 && time.Since(c.state.started) >= c.Duration }
+
+// wanted returns how many programs a worker should take on next. However short the time, there are some.
+func (c *Campaign) wanted() int {
+	switch {
+	case c.late() && c.state.claimed > 0:
+		return 0
+	case c.Count > 0:
+		return max(0, min(programsAtOnce, c.Count-c.state.claimed))
 	}
-	all.Wait()
-	return programs
+	return programsAtOnce
 }
 
-// judge returns the outcome of each program. After an error, some are left empty.
-func (c *Campaign) judge(ctx context.Context, programs ...Program) ([]results.Outcome, error) {
-	var cases []check.Case
-	places, outcomes := map[string][]int{}, make([]results.Outcome, len(programs))
-	for i, p := range programs {
-		made := p.Case()
-		if places[made.Name] == nil {
-			cases = append(cases, made)
-		}
-		places[made.Name] = append(places[made.Name], i)
-	}
-	return outcomes, c.Device.Run(ctx, cases, func(o results.Outcome) error {
-		for _, i := range places[o.Name] {
-			outcomes[i] = o
-		}
-		return nil
-	})
+// claim returns the first number and the count of a worker's next programs.
+func (c *Campaign) claim() (first, count int) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	first, count = c.state.next, c.wanted()
+	c.state.next, c.state.claimed = first+count, c.state.claimed+count
+	return first, count
 }
 
-// round judges programs, and deals with the failures, smallest first.
-func (c *Campaign) round(ctx context.Context, programs []Program) error {
-	outcomes, stopped := c.judge(ctx, programs...)
-	var failures []failure
-	for i, o := range outcomes {
+func (c *Campaign) known() knowledge {
+	c.state.Lock()
+	defer c.state.Unlock()
+	return c.state.knowledge
+}
+
+// countPasses tallies the outcomes that need nothing more, and gives back the claims that came to nothing.
+func (c *Campaign) countPasses(outcomes []results.Outcome) {
+	c.state.Lock()
+	defer c.state.Unlock()
+	t := &c.state.tally
+	for _, o := range outcomes {
 		if o.Status == results.Pass {
-			c.tally.Judged, c.tally.Passed, c.tally.Lanes = c.tally.Judged+1, c.tally.Passed+1, c.tally.Lanes+o.Lanes
-		} else if o.Status.Faulty() {
-			failures = append(failures, failure{programs[i], o})
+			t.Judged, t.Passed, t.Lanes = t.Judged+1, t.Passed+1, t.Lanes+o.Lanes
+		} else if !o.Status.Faulty() {
+			c.state.claimed--
 		}
 	}
-	slices.SortStableFunc(failures, func(a, b failure) int { return slices.Compare(a.cost(), b.cost()) })
-	for _, f := range failures {
-		c.tally.Judged++
-		switch {
-		case c.found.in(f.Root):
-			c.tally.Duplicates++
-		case c.tally.Findings > 0 && (c.late() || stopped != nil):
-			c.tally.Unreduced++
-		default:
-			stopped = cmp.Or(stopped, c.settle(ctx, f))
-		}
-	}
-	return stopped
+	t.Elapsed = time.Since(c.state.started)
+	c.Progress(*t)
 }
 
-// settle reduces a failure, and records it unless it turns out to be known.
-// If the reduction is cut short, what it has reached is recorded.
-func (c *Campaign) settle(ctx context.Context, f failure) error {
-	r := newReduction(c, f)
-	verdict, err := r.reduce(ctx)
-	if verdict == listedAlready {
-		c.listed = slices.Concat(c.listed, r.shapes(), r.disguised)
+// dismiss tallies a failure that is not worth reducing, and reports whether it is one.
+func (c *Campaign) dismiss(f failure, stopped bool) bool {
+	c.state.Lock()
+	defer c.state.Unlock()
+	switch t := &c.state.tally; {
+	case c.state.found.in(f.Root):
+		t.Duplicates++
+	case t.Findings > 0 && (stopped || c.late()):
+		t.Unreduced++
+	default:
+		return false
+	}
+	c.state.tally.Judged++
+	return true
+}
+
+// conclude learns from a reduction, and records its result unless that is known.
+func (c *Campaign) conclude(r *reduction, v verdict) error {
+	c.state.Lock()
+	defer c.state.Unlock()
+	known, t := &c.state.knowledge, &c.state.tally
+	// Another worker may have reduced the same fault meanwhile.
+	news := v == novel && !known.found.in(r.current.Root)
+	if t.Judged++; v == listedAlready {
+		known.listed = known.listed.with(r.shapes()...)
 	} else {
-		c.found = append(c.found, r.shapes()...)
+		known.found = known.found.with(r.shapes()...)
 	}
-	if verdict != novel {
-		c.tally.Duplicates++
-		return err
+	if !news {
+		t.Duplicates++
+		return nil
 	}
-	c.tally.Findings++
-	return cmp.Or(err, c.Record(r.result))
+	t.Findings++
+	return c.Record(r.result)
 }

@@ -26,9 +26,9 @@ func newEnv(seed uint64) *check.Env {
 // compiler is a device that gives an outcome from the tree alone.
 type compiler func(p fuzz.Program) results.Outcome
 
-func (compiler) Jobs() int { return 1 }
+func (c compiler) workers(n int) []fuzz.Worker { return slices.Repeat([]fuzz.Worker{c.run}, n) }
 
-func (c compiler) Run(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
+func (c compiler) run(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
 	for _, each := range cases {
 		p, err := fuzz.Parse(expressions.Catalogue(), each.Name)
 		if err = errors.Join(err, ctx.Err()); err != nil {
@@ -108,12 +108,12 @@ const (
 var twoFaults = failing(wrong, pair("popcount", "hadd"), failing(crash, on("clz", typeinfo.Short), sound))
 
 func TestASoundCompilerHasNoFinding(t *testing.T) {
-	_, recorded := search(t, fuzz.Campaign{Device: compiler(sound), Count: 100})
+	_, recorded := search(t, fuzz.Campaign{Workers: compiler(sound).workers(3), Count: 100})
 	expect(t, recorded, map[string]results.Status{fuzz.PassedName: results.Pass})
 }
 
 func TestEachFaultIsReducedAndReportedOnce(t *testing.T) {
-	tally, recorded := search(t, fuzz.Campaign{Device: twoFaults, Count: 3000})
+	tally, recorded := search(t, fuzz.Campaign{Workers: twoFaults.workers(3), Count: 2000})
 	expect(t, recorded, map[string]results.Status{countsOfHalf: results.Fail, leadingZeros: results.Crash, fuzz.PassedName: results.Pass})
 	if tally.Duplicates == 0 {
 		t.Error("no duplicate was merged")
@@ -122,7 +122,7 @@ func TestEachFaultIsReducedAndReportedOnce(t *testing.T) {
 
 func TestListedFaultsAreReplayedAndAvoided(t *testing.T) {
 	const mended = "fuzz/clz/uint/clz.a-uint@0x1"
-	tally, recorded := search(t, fuzz.Campaign{Device: twoFaults, Count: 3000, Baseline: map[string]results.Status{
+	tally, recorded := search(t, fuzz.Campaign{Workers: twoFaults.workers(3), Count: 2000, Baseline: map[string]results.Status{
 		countsOfHalf: results.Fail, "integer_ops/clz/short4/buffer": results.Crash, mended: results.Fail, "no/such/case": results.Fail,
 	}})
 	expect(t, recorded, map[string]results.Status{countsOfHalf: results.Fail, mended: results.Pass, fuzz.PassedName: results.Pass})
@@ -134,7 +134,7 @@ func TestListedFaultsAreReplayedAndAvoided(t *testing.T) {
 func TestAListedFaultHidesNoOther(t *testing.T) {
 	for _, listed := range []string{"integer_ops/clz/short/literal", "integer_ops/clz/short/noopt", "integer_ops/clz/int/buffer", "integer_ops/popcount/short/buffer"} {
 		_, recorded := search(t, fuzz.Campaign{
-			Device: failing(crash, on("clz", typeinfo.Short), sound), Count: 600, Baseline: map[string]results.Status{listed: results.Crash},
+			Workers: failing(crash, on("clz", typeinfo.Short), sound).workers(1), Count: 600, Baseline: map[string]results.Status{listed: results.Crash},
 		})
 		if recorded[leadingZeros] != results.Crash {
 			t.Errorf("with %s listed, got %v", listed, recorded)
@@ -145,7 +145,7 @@ func TestAListedFaultHidesNoOther(t *testing.T) {
 func TestEveryKindOfNodeReducesToOneOperation(t *testing.T) {
 	for _, kind := range []expr.Kind{expr.Turn, expr.Let, expr.If, expr.Switch, expr.Loop} {
 		// The device refuses a candidate whose name does not parse.
-		_, recorded := search(t, fuzz.Campaign{Count: 100, Device: failing(wrong, func(n *expr.Node) bool { return n.Kind == kind }, sound)})
+		_, recorded := search(t, fuzz.Campaign{Count: 100, Workers: failing(wrong, func(n *expr.Node) bool { return n.Kind == kind }, sound).workers(1)})
 		delete(recorded, fuzz.PassedName)
 		for name := range recorded {
 			if p, _ := fuzz.Parse(expressions.Catalogue(), name); p.Root.Kind != kind || p.Root.Operations() > 1 {
@@ -158,20 +158,39 @@ func TestEveryKindOfNodeReducesToOneOperation(t *testing.T) {
 	}
 }
 
+func TestAFaultThatShowsUnderAnyOperationIsNotReportedForEach(t *testing.T) {
+	used := func(n *expr.Node) bool { return slices.ContainsFunc(n.Args, on("clz", typeinfo.UInt)) }
+	tally, recorded := search(t, fuzz.Campaign{Count: 2000, Workers: failing(wrong, used, sound).workers(1)})
+	if tally.Findings == 0 || tally.Findings > 2 || tally.Duplicates > 5 {
+		t.Errorf("got %+v and %v, want a finding or two, and then no more failures", tally, recorded)
+	}
+	delete(recorded, fuzz.PassedName)
+	if tally, _ = search(t, fuzz.Campaign{Count: 2000, Workers: failing(wrong, used, sound).workers(1), Baseline: recorded}); tally.Findings > 0 {
+		t.Errorf("with those as the baseline, got %+v", tally)
+	}
+}
+
+func TestTheOthersTakeOverFromARetiredWorker(t *testing.T) {
+	retired := func(context.Context, []check.Case, func(results.Outcome) error) error { return nil }
+	if tally, _ := search(t, fuzz.Campaign{Count: 500, Workers: append(compiler(sound).workers(1), retired)}); tally.Passed != 500 {
+		t.Errorf("got %+v", tally)
+	}
+}
+
 func TestAFlakeIsRecordedAsItIs(t *testing.T) {
 	var flaked string
-	_, recorded := search(t, fuzz.Campaign{Count: 10, Device: compiler(func(p fuzz.Program) results.Outcome {
+	_, recorded := search(t, fuzz.Campaign{Count: 10, Workers: compiler(func(p fuzz.Program) results.Outcome {
 		if flaked != "" {
 			return pass
 		}
 		flaked = p.Name()
 		return results.Outcome{Status: results.Flake}
-	})})
+	}).workers(1)})
 	expect(t, recorded, map[string]results.Status{flaked: results.Flake, fuzz.PassedName: results.Pass})
 }
 
 func TestACompilerThatGetsNothingRightGivesFewFindings(t *testing.T) {
-	tally, recorded := search(t, fuzz.Campaign{Count: 100, Device: compiler(func(fuzz.Program) results.Outcome { return wrong })})
+	tally, recorded := search(t, fuzz.Campaign{Count: 100, Workers: compiler(func(fuzz.Program) results.Outcome { return wrong }).workers(2)})
 	expect(t, recorded, map[string]results.Status{fuzz.Simplest + "@0x0": results.Fail})
 	if tally.Passed > 0 {
 		t.Errorf("%d programs passed", tally.Passed)
@@ -179,7 +198,7 @@ func TestACompilerThatGetsNothingRightGivesFewFindings(t *testing.T) {
 }
 
 func TestTimeEndsTheSearchButLosesNoFailure(t *testing.T) {
-	tally, _ := search(t, fuzz.Campaign{Duration: time.Nanosecond, Device: failing(wrong, func(n *expr.Node) bool { return len(n.Args) == 2 }, sound)})
+	tally, _ := search(t, fuzz.Campaign{Duration: time.Nanosecond, Workers: failing(wrong, func(n *expr.Node) bool { return len(n.Args) == 2 }, sound).workers(1)})
 	if tally.Findings != 1 || tally.Unreduced == 0 {
 		t.Errorf("got %+v, want one finding and the rest of its round left", tally)
 	}
@@ -192,12 +211,12 @@ func TestAnInterruptedReductionKeepsItsFailure(t *testing.T) {
 	c := fuzz.Campaign{
 		Catalogue: expressions.Catalogue(), Env: newEnv(0), Count: 10, Progress: func(fuzz.Tally) {},
 		Record: func(o results.Outcome) error { recorded = append(recorded, o.Status); return nil },
-		Device: compiler(func(p fuzz.Program) results.Outcome {
+		Workers: compiler(func(p fuzz.Program) results.Outcome {
 			if p.Pinned != nil {
 				interrupt()
 			}
 			return wrong
-		}),
+		}).workers(1),
 	}
 	if _, err := c.Run(ctx); !errors.Is(err, context.Canceled) || !slices.Equal(recorded, []results.Status{results.Fail}) {
 		t.Errorf("got %v and the error %v", recorded, err)

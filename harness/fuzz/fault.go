@@ -13,12 +13,39 @@ import (
 // for its operations on its element types, at any width and on any values.
 type faults []*expr.Node
 
-// in reports whether a tree has one of the shapes anywhere.
-func (f faults) in(root *expr.Node) bool {
-	return len(f) > 0 && root.Contains(func(n *expr.Node) bool {
-		return slices.ContainsFunc(f, func(shape *expr.Node) bool { return fits(shape, n, &[check.MaxInputs]*expr.Node{}) })
-	})
+// fit reports whether a tree has one of the shapes.
+func (f faults) fit(n *expr.Node) bool {
+	return slices.ContainsFunc(f, func(shape *expr.Node) bool { return fits(shape, n, &[check.MaxInputs]*expr.Node{}) })
 }
+
+// in reports whether any part of a tree does.
+func (f faults) in(root *expr.Node) bool { return root.Contains(f.fit) }
+
+// with returns the faults and some further shapes. Where two small shapes put
+// different operations on the same subtree, that subtree is taken to be the
+// cause, and is added too: it would fail under every other operation in turn.
+func (f faults) with(shapes ...*expr.Node) faults {
+	const small = 4
+	f = slices.Clip(f)
+	for _, shape := range shapes {
+		for _, other := range f {
+			if other.Name() == shape.Name() || max(other.Operations(), shape.Operations()) > small {
+				continue
+			}
+			for _, arg := range shape.Args {
+				same := func(n *expr.Node) bool { return faults{n}.fit(arg) && faults{arg}.fit(n) }
+				if arg.Contains(computes) && slices.ContainsFunc(other.Args, same) && !f.in(arg) {
+					f = append(f, arg)
+				}
+			}
+		}
+		f = append(f, shape)
+	}
+	return f
+}
+
+// computes reports whether a node is an operation other than a conversion.
+func computes(n *expr.Node) bool { return n.Kind == expr.Call && familyName(n.Op) == n.Op.Name }
 
 // fits matches a tree with a shape, in which an operand stands for the same
 // subtree wherever it occurs, and a literal for whatever a compiler can fold.
@@ -37,14 +64,12 @@ func fits(shape, n *expr.Node, operands *[check.MaxInputs]*expr.Node) bool {
 		slices.EqualFunc(shape.Args, n.Args, func(s, arg *expr.Node) bool { return fits(s, arg, operands) })
 }
 
-// atRunTime returns the shape of one operation with any operands.
-func atRunTime(n *expr.Node) *expr.Node {
-	shape := *n
-	shape.Args = make([]*expr.Node, len(n.Args))
-	for k, arg := range n.Args {
-		shape.Args[k] = expr.NewInput(arg.Type, k)
-	}
-	return &shape
+// knowledge is the faults that a campaign knows of.
+type knowledge struct {
+	// listed is what the baseline condemns, and found what this search has.
+	listed, found faults
+	// replayed is the part of listed that earlier searches found.
+	replayed faults
 }
 
 // shapesOf returns what a failing case of one operation says about programs:

@@ -45,22 +45,20 @@ const (
 
 // reduction is a failing program on its way to a smallest one that fails alike.
 type reduction struct {
-	*Campaign
+	searcher
 	// trail holds the failures that were accepted, each simpler than the one before.
 	trail []failure
 	// current is the last of them, pinned to its first wrong vector, and lane the wrong position in that.
 	current Program
 	lane    int
-	// disguised is a wider shape for the listed fault that this one turned out to be.
-	disguised faults
 	// result is what to report.
 	result   results.Outcome
 	tried    map[string]bool
 	deadline time.Time
 }
 
-func newReduction(c *Campaign, f failure) *reduction {
-	r := &reduction{Campaign: c, tried: map[string]bool{}, deadline: time.Now().Add(reductionTime)}
+func newReduction(s searcher, f failure) *reduction {
+	r := &reduction{searcher: s, tried: map[string]bool{}, deadline: time.Now().Add(reductionTime)}
 	r.accept(f)
 	return r
 }
@@ -88,9 +86,10 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 		return novel, nil
 	}
 	// A candidate with a listed fault in it would fail whatever else is wrong, and so hide a new fault.
-	hasListed := func(p Program) bool { return r.listed.in(p.Root) }
+	known := r.known()
+	hasListed := func(p Program) bool { return known.listed.in(p.Root) }
 	for found := true; found; {
-		if r.found.in(r.current.Root) {
+		if r.known().found.in(r.current.Root) {
 			return foundAlready, nil
 		}
 		var err error
@@ -98,14 +97,9 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 			return novel, err
 		}
 	}
-	disguises := r.disguises()
-	if i, _, err := r.firstAlike(ctx, disguises); err != nil {
+	if i, _, err := r.firstAlike(ctx, r.disguises(known)); err != nil {
 		return novel, err
 	} else if i >= 0 {
-		if p := disguises[i]; !folds(r.current.Root) && p.Root.Kind == expr.Call && p.Root.Operations() == 1 && !r.listed.in(r.current.Root) {
-			// The fault needs no literal after all, and would come up again beside every other operation.
-			r.disguised = faults{atRunTime(p.Root)}
-		}
 		return listedAlready, nil
 	}
 
@@ -120,16 +114,16 @@ func (r *reduction) reduce(ctx context.Context) (verdict, error) {
 }
 
 // disguises returns the programs whose failure would show that the current one is a listed fault.
-func (r *reduction) disguises() (programs []Program) {
-	if r.listed.in(r.current.Root) {
+func (r *reduction) disguises(known knowledge) (programs []Program) {
+	if known.listed.in(r.current.Root) {
 		programs = append(programs, r.current)
 	}
 	for _, p := range r.simpler(r.simplifier().structures(), 1) {
 		switch smaller := p.Root.Operations() < r.current.Root.Operations(); {
-		case smaller && r.listed.in(p.Root):
+		case smaller && known.listed.in(p.Root):
 			// A part of the tree must fail on the very values that it has in the whole.
 			programs = append(programs, p.pinnedOnly())
-		case !smaller && r.replayed.in(p.Root):
+		case !smaller && known.replayed.in(p.Root):
 			// The search that found this one would have merged the two.
 			programs = append(programs, p)
 		}

@@ -86,7 +86,7 @@ func search(tb testing.TB, pool *harness.Pool, operations string) fuzz.Program {
 	tb.Helper()
 	var found []string
 	campaign := fuzz.Campaign{
-		Catalogue: expressions.Catalogue(), Env: pool.Env, Device: pool, Count: 5000, Progress: func(fuzz.Tally) {},
+		Catalogue: expressions.Catalogue(), Env: pool.Env, Workers: pool.Runners(), Count: 5000, Progress: func(fuzz.Tally) {},
 		// These are the faults of PoCL itself that the search would meet first.
 		Baseline: map[string]results.Status{
 			"integer_ops/abs/int/buffer": results.Fail, "integer_ops/abs/long/buffer": results.Fail,
