@@ -71,7 +71,7 @@ func describe(d *backend.Facts, selector string) record.Device {
 		Selector:    selector,
 		Environment: map[string]string{},
 	}
-	variables := []string{"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_LAYERS"}
+	variables := slices.Clone(record.LoaderVariables)
 	if selector == "" {
 		variables = append(variables, "CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
 	}

@@ -5,6 +5,7 @@ package repro
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"conform/harness"
@@ -206,6 +207,11 @@ func alike(original, got *results.Outcome) bool {
 		return original.Status == results.Flake && got.Status.Faulty()
 	}
 	// An excerpt in which nothing is compared fails without showing anything.
-	idle := got.Lanes == 0 && original.Lanes > 0
+	idle := got.Status == results.Fail && got.Lanes == 0 && firstLine(got.Message) != firstLine(original.Message)
 	return got.Status == original.Status && !idle && (len(got.Mismatches) > 0) == (len(original.Mismatches) > 0)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }

@@ -62,6 +62,10 @@ func (l *Log) resume(dir string) error {
 	run := l.table.run
 	differences := conflicts(earlier.Header, run.Header)
 	differences.value("shard", earlier.Shard.String(), run.Shard.String())
+	// Two builds of a driver often give the same version, and differ only in where they are.
+	for _, variable := range LoaderVariables {
+		differences.value(variable, earlier.Device.Environment[variable], run.Device.Environment[variable])
+	}
 	if len(differences) == 0 {
 		differences.value("cases", Select(earlier.Names()).String(), Select(run.Names()).String())
 	}

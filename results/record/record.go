@@ -62,6 +62,9 @@ type Device struct {
 	Environment map[string]string `json:"environment,omitempty"`
 }
 
+// LoaderVariables decide which drivers and layers the ICD loader uses.
+var LoaderVariables = []string{"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_LAYERS"}
+
 // Settings are the options that can change an outcome.
 type Settings struct {
 	Tier         string   `json:"tier"`

@@ -5,8 +5,8 @@ import (
 	"embed"
 	"html/template"
 	"maps"
-	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -68,8 +68,8 @@ type pageFinding struct {
 // pageAccuracy has one entry in each list for each case that measured its error.
 type pageAccuracy struct {
 	Case     []int     `json:"case"`
-	ULP      []float32 `json:"ulp"`
-	Bound    []float32 `json:"bound"`
+	ULP      []float64 `json:"ulp"`
+	Bound    []float64 `json:"bound"`
 	Operands column    `json:"operands"`
 }
 
@@ -174,10 +174,19 @@ func (d *pageData) addCase(i int, o *results.Outcome, status int) {
 	}
 	if a := o.Accuracy; a != nil {
 		d.Accuracy.Case = append(d.Accuracy.Case, i)
-		d.Accuracy.ULP = append(d.Accuracy.ULP, float32(min(a.ULP, math.MaxFloat32)))
-		d.Accuracy.Bound = append(d.Accuracy.Bound, float32(min(a.Bound, math.MaxFloat32)))
+		d.Accuracy.ULP = append(d.Accuracy.ULP, short(a.ULP))
+		d.Accuracy.Bound = append(d.Accuracy.Bound, short(a.Bound))
 		d.Accuracy.Operands.add(a.Operands)
 	}
+}
+
+// short drops digits that the page has no use for.
+func short(x float64) float64 {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 6, 64), 64)
+	if err != nil {
+		return x // rounding would overflow
+	}
+	return rounded
 }
 
 // addFindings describes each finding's example, and then as many of its other

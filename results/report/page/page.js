@@ -113,13 +113,16 @@ function mapCell(operation, element, counts) {
   }, worst === all ? String(all) : `${worst}/${all}`);
 }
 
+// Relaxed math has bounds of its own.
+const accuracyLabel = i => at(data.operation, i) + (at(data.form, i).endsWith("relaxed") ? ", relaxed" : "");
+
 function drawAccuracy() {
   const { ulp, bound, operands } = data.accuracy, worst = new Map();
   for (const i of matching) {
     const row = accuracyRow.get(i);
     if (row === undefined) continue;
     const share = bound[row] < 0 ? -1 : ulp[row] === 0 ? 0 : ulp[row] / bound[row];
-    const key = `${at(data.operation, i)}/${elementOf(i)}`, old = worst.get(key);
+    const key = `${accuracyLabel(i)}/${elementOf(i)}`, old = worst.get(key);
     if (!old || share > old.share || share === old.share && ulp[row] > ulp[old.row]) worst.set(key, { i, row, share });
   }
   // Correctly rounded results sit at their bound by design, so they go after those that could do better.
@@ -128,7 +131,7 @@ function drawAccuracy() {
     const bar = make("div", { className: share > 1 ? "fail" : "" });
     bar.style.width = `${Math.min(80 * share, 100)}%`;
     return make("tr", { title: `${names[i]} at ${at(operands, row)}` },
-      make("th", {}, at(data.operation, i)), make("td", {}, elementOf(i)),
+      make("th", {}, accuracyLabel(i)), make("td", {}, elementOf(i)),
       make("td", {}, share < 0 ? "" : make("div", { className: "track" }, bar)),
       make("td", { className: "number" }, figure(ulp[row])),
       make("td", { className: "number" }, share < 0 ? "none" : figure(bound[row])),
