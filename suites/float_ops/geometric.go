@@ -54,9 +54,11 @@ func vectorsOfOneSize(in []typeinfo.Type, width int) func() []typeinfo.Column {
 	t := in[0]
 	return ulp.Related("vectors", in, width, func(r *mtrand.Rand, v *ulp.Operands) {
 		e := [...]int{0, r.IntN(2*t.Bias()+1) - t.Bias(), t.Bias() / 2, -t.Bias() / 2, t.Bias(), -t.Bias()}[r.IntN(6)]
+		// Some vectors have nothing but special lanes.
+		rarity := [...]int{1, 16, 16, 16, 16, 16, 16, 16}[r.IntN(8)]
 		for i := range width {
 			v.A[i], v.B[i] = ulp.Draw(t, r, e-2, e+1), ulp.Draw(t, r, e-2, e+1)
-			if r.IntN(16) == 0 {
+			if r.IntN(rarity) == 0 {
 				v.A[i] = [...]float64{0, math.Copysign(0, -1), v.B[i], math.Inf(1), math.Inf(-1), math.NaN()}[r.IntN(6)]
 			}
 		}
