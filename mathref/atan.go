@@ -21,10 +21,10 @@ func narrowAtan2(y, x float64) float64 {
 	}
 	t := rise / run
 	k, i := nearest(t, atanSteps)
-	r := math.FMA(k, -1.0/atanSteps, t) / math.FMA(k*(1.0/atanSteps), t, 1)
+	r := mad(k, -1.0/atanSteps, t) / mad(k*(1.0/atanSteps), t, 1)
 	square := r * r
-	angle := atanTable[i].Hi + math.FMA(square*r, math.FMA(square, 0.2, -1.0/3), r)
-	return math.Copysign(math.FMA(sign, angle, base), y)
+	angle := atanTable[i].Hi + mad(square*r, mad(square, 0.2, -1.0/3), r)
+	return math.Copysign(mad(sign, angle, base), y)
 }
 
 func narrowAtan(x, _ float64) float64 { return narrowAtan2(x, 1) }

@@ -86,14 +86,14 @@ func nodeOf(table []taylor, x float64) (*taylor, float64) {
 
 func horner(coefficients []float64, h float64) (sum float64) {
 	for i := len(coefficients) - 1; i >= 0; i-- {
-		sum = math.FMA(sum, h, coefficients[i])
+		sum = mad(sum, h, coefficients[i])
 	}
 	return sum
 }
 
 func narrowTaylor(table []taylor, x float64) float64 {
 	t, h := nodeOf(table, x)
-	return math.FMA(math.FMA(horner(t.higher[:6], h), h, t.slope.Hi), h, t.value.Hi)
+	return mad(mad(horner(t.higher[:6], h), h, t.slope.Hi), h, t.value.Hi)
 }
 
 func wideTaylor(table []taylor, x float64) dd.DD {

@@ -15,15 +15,15 @@ const (
 // narrowExpParts returns s and p such that e^x is s*(1+p). For a small x, s is 1.
 func narrowExpParts(x float64) (s, p float64) {
 	x = clamp(x, narrowExpLimit)
-	k, n := nearest(x, expSteps/math.Ln2)
-	r := math.FMA(k, -math.Ln2/expSteps, x)
-	s = math.Float64frombits(math.Float64bits(expTable[n&(expSteps-1)].Hi) + uint64(n>>expBits)<<52)
-	return s, math.FMA(r*r, math.FMA(r, 1.0/6, 0.5), r)
+	t := mad(x, expSteps/math.Ln2, shifter)
+	r, n := mad(t-shifter, -math.Ln2/expSteps, x), math.Float64bits(t)
+	s = math.Float64frombits(math.Float64bits(expTable[n&(expSteps-1)].Hi) + n>>expBits<<52)
+	return s, mad(r*r, mad(r, 1.0/6, 0.5), r)
 }
 
 func narrowExp(x, _ float64) float64 {
 	s, p := narrowExpParts(x)
-	return math.FMA(s, p, s)
+	return mad(s, p, s)
 }
 
 func narrowExp2(x, _ float64) float64 { return narrowExp(x*math.Ln2, 0) }
@@ -32,7 +32,7 @@ func narrowExp10(x, _ float64) float64 { return narrowExp(x*math.Ln10, 0) }
 
 func narrowExpm1(x, _ float64) float64 {
 	s, p := narrowExpParts(x)
-	return math.FMA(s, p, s-1)
+	return mad(s, p, s-1)
 }
 
 func narrowSinh(x, _ float64) float64 {

@@ -70,6 +70,14 @@ func (f *Func) load() {
 	}
 }
 
+// second returns the second operands. A function of one ignores them, so the first will do.
+func (f *Func) second(x, y []float64) []float64 {
+	if f.binary {
+		return y[:len(x)]
+	}
+	return x
+}
+
 // regular reports whether x is finite and not zero.
 func regular(x float64) bool { return math.Float64bits(x)<<1-1 < 0x7ff<<53-1 }
 
@@ -77,12 +85,9 @@ func regular(x float64) bool { return math.Float64bits(x)<<1-1 < 0x7ff<<53-1 }
 // y may be nil for a function of one operand.
 func (f *Func) Narrow(out, x, y []float64) {
 	f.load()
-	narrow, binary := f.narrow, f.binary
+	narrow, out, y := f.narrow, out[:len(x)], f.second(x, y)
 	for i, a := range x {
-		b := 1.0
-		if binary {
-			b = y[i]
-		}
+		b := y[i]
 		if regular(a) && regular(b) {
 			if v := narrow(a, b); regular(v) {
 				out[i] = v
@@ -100,12 +105,9 @@ func (f *Func) Narrow(out, x, y []float64) {
 // Wide sets each out[i] to f(x[i], y[i]). y may be nil for a function of one operand.
 func (f *Func) Wide(out []Value, x, y []float64) {
 	f.load()
-	wide, binary := f.wide, f.binary
+	wide, out, y := f.wide, out[:len(x)], f.second(x, y)
 	for i, a := range x {
-		b := 1.0
-		if binary {
-			b = y[i]
-		}
+		b := y[i]
 		if regular(a) && regular(b) {
 			if v := wide(a, b); regular(v.Hi) {
 				out[i] = v

@@ -18,7 +18,7 @@ func logReduce(x float64) (m float64, e int, node uint64) {
 // narrowLogSeries returns log(1+r) for a magnitude up to 2^-10.
 func narrowLogSeries(r float64) float64 {
 	square := r * r
-	return math.FMA(square, math.FMA(square, math.FMA(r, 0.2, -0.25), math.FMA(r, 1.0/3, -0.5)), r)
+	return mad(square, mad(square, mad(r, 0.2, -0.25), mad(r, 1.0/3, -0.5)), r)
 }
 
 func narrowLog(x, _ float64) float64 {
@@ -27,7 +27,7 @@ func narrowLog(x, _ float64) float64 {
 	}
 	m, e, i := logReduce(x)
 	node := &logTable[i]
-	return math.FMA(float64(e), math.Ln2, node.log.Hi) + narrowLogSeries(math.FMA(m, node.inverse, -1))
+	return mad(float64(e), math.Ln2, node.log.Hi) + narrowLogSeries(math.FMA(m, node.inverse, -1))
 }
 
 func narrowLog2(x, _ float64) float64 { return narrowLog(x, 0) * math.Log2E }

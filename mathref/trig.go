@@ -34,7 +34,7 @@ func piSteps(x float64) (steps int, rest float64) {
 func narrowSine(steps int, r float64) float64 {
 	s, c := sinTable[steps&(turnSteps-1)].Hi, sinTable[(steps+quarterTurn)&(turnSteps-1)].Hi
 	square := r * r
-	return math.FMA(c*r, math.FMA(square, -1.0/6, 1), math.FMA(s*square, math.FMA(square, 1.0/24, -0.5), s))
+	return mad(c*r, mad(square, -1.0/6, 1), mad(s*square, mad(square, 1.0/24, -0.5), s))
 }
 
 func narrowTangent(steps int, r float64) float64 {

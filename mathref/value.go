@@ -89,6 +89,10 @@ const (
 	tiny = 0x1p-34
 )
 
+// mad returns a*b+c, rounded twice on every host. Unless the build assumes FMA
+// instructions, it is cheaper than [math.FMA].
+func mad(a, b, c float64) float64 { return float64(a*b) + c }
+
 // nearest returns the integer nearest to a*b, as a float64 and as its low 32 bits.
 func nearest(a, b float64) (float64, int) {
 	t := math.FMA(a, b, shifter)

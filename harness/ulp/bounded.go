@@ -66,43 +66,32 @@ func (b *Bounded) classify(a []float64, classes []class.Class) {
 	}
 }
 
+// A normal half or float is the top bits of a float64, and its offset the next ones.
+
 func evalHalf(b *Bounded, j judge, classes []class.Class) check.Tolerance {
 	return evalNarrow(b, j, classes, func(values []float64, wanted []uint16, offsets []int16) {
 		for i, v := range values {
-			rounded, offset, normal := splitNarrow(math.Float64bits(v), 16, 10)
-			if !normal {
-				rounded, offset = encode(typeinfo.Half, v, conversions.RTE), 0
-			}
-			wanted[i], offsets[i] = uint16(rounded), int16(offset)
+			v, offsets[i] = splitNarrow(v, 10)
+			wanted[i] = uint16(encode(typeinfo.Half, v, conversions.RTE))
 		}
 	})
 }
 
 func evalFloat(b *Bounded, j judge, classes []class.Class) check.Tolerance {
-	return evalNarrow(b, j, classes, roundFloats)
-}
-
-// roundFloats has no branch, which random operands would defeat.
-func roundFloats(values []float64, wanted []uint32, offsets []int16) {
-	const quietNaN = 0x7fc00000
-	wanted, offsets = wanted[:len(values)], offsets[:len(values)]
-	for i, v := range values {
-		other := uint64(math.Float32bits(float32(v)))
-		if other<<33 >= quietNaN<<33 {
-			other = quietNaN
+	return evalNarrow(b, j, classes, func(values []float64, wanted []uint32, offsets []int16) {
+		wanted, offsets = wanted[:len(values)], offsets[:len(values)]
+		for i, v := range values {
+			v, offsets[i] = splitNarrow(v, 23)
+			wanted[i] = math.Float32bits(float32(v))
 		}
-		rounded, offset, normal := splitNarrow(math.Float64bits(v), 32, 23)
-		keep := ones(normal)
-		wanted[i], offsets[i] = uint32(rounded&keep|other&^keep), int16(offset&keep)
-	}
+	})
 }
 
-// splitNarrow rounds a float64 to a type of the given size: a result above the
-// smallest normal value is its top bits, and the offset the next ones.
-func splitNarrow(bits uint64, size, fraction uint) (rounded, offset uint64, normal bool) {
-	bias := uint64(1)<<(size-fraction-2) - 1
-	rounded = (bits<<1>>(52-fraction)+1)>>1 - (1023-bias)<<fraction
-	return rounded | bits>>63<<(size-1), bits >> (52 - fraction - offsetBits), rounded-1<<fraction-1 < 2*bias<<fraction-1
+// splitNarrow returns v and its offset in a type with so many fraction bits.
+// A tie is nudged, so that it rounds the way that the offset's sign says.
+func splitNarrow(v float64, fraction uint) (float64, int16) {
+	bits := math.Float64bits(v)
+	return math.Float64frombits(bits | bits>>(51-fraction)&1), int16(bits >> (52 - fraction - offsetBits))
 }
 
 func evalNarrow[B lane](b *Bounded, j judge, classes []class.Class, round func([]float64, []B, []int16)) check.Tolerance {
@@ -120,31 +109,45 @@ func evalWide(b *Bounded, j judge, classes []class.Class) check.Tolerance {
 	m := newMeter[uint64](b, j, classes, mathref.WideError)
 	values := make([]mathref.Value, min(chunk, len(classes)))
 	chunks(j.in, func(from int, x, y, _ []float64) {
-		values, wanted, offsets := values[:len(x)], m.wanted[from:][:len(x)], m.offsets[from:][:len(x)]
-		b.Func.Wide(values, x, y)
+		b.Func.Wide(values[:len(x)], x, y)
 		b.classify(x, classes[from:])
-		for i := range values {
-			wanted[i], offsets[i] = splitWide(values[i])
-		}
+		splitWide(values[:len(x)], m.wanted[from:], m.offsets[from:])
 	})
 	return m
 }
 
-// splitWide returns the double nearest to v and, if that is normal, its offset.
-func splitWide(v mathref.Value) (rounded uint64, offset int16) {
-	if math.Abs(v.Hi) < 0x1p-895 {
-		v = mathref.Value{DD: v.Scale(0x1p256), Exp: v.Exp - 256}
+// splitWide finds the double nearest to each value and, if that is normal, its offset.
+func splitWide(values []mathref.Value, wanted []uint64, offsets []int16) {
+	wanted, offsets = wanted[:len(values)], offsets[:len(values)]
+	for i := range values {
+		v := &values[i]
+		bits := math.Float64bits(v.Hi)
+		if wanted[i] = bits; v.Lo == 0 && v.Exp == 0 {
+			continue
+		}
+		e := int(bits >> 52 & 0x7ff)
+		if e < 128 {
+			*v = mathref.Value{DD: v.Scale(0x1p256), Exp: v.Exp - 256}
+			bits = math.Float64bits(v.Hi)
+			e = int(bits >> 52 & 0x7ff)
+		}
+		switch {
+		case e == 0x7ff || e == 0:
+		case e+v.Exp >= 0x7ff:
+			wanted[i] = bits&signBit | 0x7ff<<52
+		case e+v.Exp < -54:
+			wanted[i] = bits & signBit
+		case e+v.Exp < 1:
+			wanted[i] = math.Float64bits(v.Float64())
+		default:
+			// The factor has the sign of Hi, and turns Lo into the unit of offsets.
+			units := int32(v.Lo * math.Float64frombits(bits&signBit|uint64(2*1023+52+offsetBits-e)<<52))
+			if bits<<12 == 0 {
+				units = min(units, 2*units)
+			}
+			wanted[i], offsets[i] = bits+uint64(v.Exp)<<52, int16(min(units, math.MaxInt16))
+		}
 	}
-	bits := math.Float64bits(v.Hi)
-	e := int(bits >> 52 & 0x7ff)
-	if uint(e-1) >= 0x7fe || uint(e+v.Exp-1) >= 0x7fe {
-		return encode(typeinfo.Double, v.Float64(), conversions.RTE), 0
-	}
-	// perOffset has the sign of Hi, and turns Lo into the unit of offsets.
-	perOffset := math.Float64frombits(bits&(1<<63) | uint64(2*1023+52+offsetBits-e)<<52)
-	units := int32(v.Lo * perOffset)
-	if bits<<12 == 0 {
-		units = min(units, 2*units)
-	}
-	return bits + uint64(v.Exp)<<52, int16(min(units, math.MaxInt16))
 }
+
+const signBit = 1 << 63

@@ -1,6 +1,7 @@
 package ulp
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
@@ -20,7 +21,8 @@ type meter[B lane] struct {
 	classes  []class.Class
 	wanted   []B
 	// offsets holds how far each true magnitude is above the wanted one, in its
-	// own ULP. It is zero for an edge case, and for any result that is not normal.
+	// own ULP. It is zero for an edge case, and means nothing unless the
+	// wanted value is above the smallest normal one.
 	offsets []int16
 	// fraction masks the stored significand, and inf is positive infinity.
 	fraction, inf B
@@ -42,15 +44,6 @@ func newMeter[B lane](b *Bounded, j judge, classes []class.Class, referenceError
 	return m
 }
 
-// ones returns all ones for true, and zero for false.
-func ones(condition bool) uint64 {
-	var bit uint64
-	if condition {
-		bit = 1
-	}
-	return -bit
-}
-
 // mostSteps keeps an error in the unit of offsets from overflowing.
 const mostSteps = 1 << 40
 
@@ -61,11 +54,13 @@ func (m *meter[B]) estimate(lane int, got B) (units int64, sure bool) {
 	want, offset := m.wanted[lane], int64(m.offsets[lane])
 	steps, size := int64(got)-int64(want), want<<1>>1
 	switch {
-	case steps == 0:
-		return max(offset, -offset), true
 	case size > m.inf:
 		return 0, got<<1 > m.inf<<1
-	case size == m.inf || size <= m.fraction+1 || uint64(steps+mostSteps) > 2*mostSteps:
+	case size == m.inf || size <= m.fraction+1:
+		return 0, steps == 0
+	case steps == 0:
+		return max(offset, -offset), true
+	case uint64(steps+mostSteps) > 2*mostSteps:
 		return 0, false
 	case offset == 0 && m.isPrescribed(lane):
 		return 0, false
@@ -100,51 +95,90 @@ func (m *meter[B]) Allows(lane int, got uint64) bool {
 	return sure || m.judge.Allows(lane, got)
 }
 
-// unremarkable counts the first results that are plainly right, with an error
-// up to limit. Nearly all lanes end here, so it has one branch for each.
-func (m *meter[B]) unremarkable(from int, results []B, limit int64) int {
-	wanted, offsets := m.wanted[from:][:len(results)], m.offsets[from:][:len(results)]
-	fraction, nans := m.fraction, m.inf<<1
-	// A result near to the wanted one shares these bits with it.
-	shared := ^(uint64(fraction) & (mostSteps - 1))
-	for i, got := range results {
-		want, offset := wanted[i], int64(offsets[i])
-		counts := ones(min(want<<1, got<<1) <= nans)
-		units := (int64(got)-int64(want))<<offsetBits&int64(counts) - offset
-		telling := shared | ones(offset == 0) | ones(want&fraction == 0)
-		if uint64(want^got)&counts&telling|ones(uint64(units+limit) > uint64(2*limit)) != 0 {
-			return i
-		}
-	}
-	return len(results)
+// survey is the state of one measurement.
+type survey struct {
+	check.Measurement
+	// record is the worst error in the unit of offsets.
+	record int64
 }
 
 // Measure implements [check.Meter].
 func (m *meter[B]) Measure(got typeinfo.Column) check.Measurement {
-	worst := check.Measurement{Lane: -1, Bound: m.bound, Right: true}
-	results := typeinfo.Lanes[B](got)[:len(m.wanted)]
-	// record is the worst error in the unit of offsets.
-	record := int64(0)
-	for i := 0; i < len(results); i++ {
-		if i += m.unremarkable(i, results[i:], min(record, m.safe)); i == len(results) {
-			break
-		}
-		e, sure := m.estimate(i, results[i])
-		if sure && e <= record || !m.classes[i].Compared() {
-			continue
-		}
-		units, bits := float64(e)/(1<<offsetBits), uint64(results[i])
-		if !sure || m.wanted[i]&m.fraction == 0 && results[i] != m.wanted[i] {
-			worst.Right = worst.Right && (sure || m.judge.Allows(i, bits))
-			units, _ = m.measure(i, bits)
-		}
-		if !math.IsInf(units, 0) && units > worst.ULP {
-			worst.Lane, worst.ULP, record = i, units, int64(math.Ceil(min(units, mostSteps)*(1<<offsetBits)))
+	s := survey{Measurement: check.Measurement{Lane: -1, Bound: m.bound, Right: true}}
+	results := typeinfo.Lanes[B](got)
+	var scratch [chunk]uint16
+	for from := 0; from < len(results); from += chunk {
+		to := min(from+chunk, len(results))
+		if !bytes.Equal(got.Slice(from, to).Bytes, m.want.Slice(from, to).Bytes) {
+			m.inspect(&s, from, results, differing(results[from:to], m.wanted[from:to], m.inf, &scratch))
 		}
 	}
-	if worst.Lane < 0 && worst.Right {
+	// A wanted value is at most half an ULP off, which is seldom the worst.
+	for i := 0; i < len(results) && s.record < 1<<(offsetBits-1); i++ {
+		if i += within(m.offsets[i:], s.record); i < len(results) && results[i] == m.wanted[i] {
+			m.consider(&s, i, results[i])
+		}
+	}
+	if s.Lane < 0 && s.Right {
 		// No lane had any error.
-		worst.Lane = slices.IndexFunc(m.classes, class.Class.Compared)
+		s.Lane = slices.IndexFunc(m.classes, class.Class.Compared)
 	}
-	return worst
+	return s.Measurement
+}
+
+// within counts the first offsets whose magnitude is at most limit.
+func within(offsets []int16, limit int64) int {
+	for i, offset := range offsets {
+		if uint64(int64(offset)+limit) > uint64(2*limit) {
+			return i
+		}
+	}
+	return len(offsets)
+}
+
+// differing lists the lanes in which got is not want, counting all NaNs as one.
+// It has no branch, which random operands would defeat.
+func differing[B lane](got, want []B, inf B, scratch *[chunk]uint16) []uint16 {
+	n, want := 0, want[:len(got)]
+	for i, bits := range got {
+		scratch[n&(chunk-1)] = uint16(i)
+		differs := bits ^ want[i]
+		if min(bits<<1, want[i]<<1) > inf<<1 {
+			differs = 0
+		}
+		if differs != 0 {
+			n++
+		}
+	}
+	return scratch[:n]
+}
+
+// inspect considers some lanes, counted from the given one. The usual kind is
+// dismissed here: in the wanted value's binade, and no worse than the record.
+func (m *meter[B]) inspect(s *survey, from int, results []B, lanes []uint16) {
+	near, normals := uint64(m.fraction)&(mostSteps-1), m.inf-m.fraction-1
+	for _, lane := range lanes {
+		i := from + int(lane)
+		got, want, offset, limit := results[i], m.wanted[i], int64(m.offsets[i]), min(s.record, m.safe)
+		units := (int64(got)-int64(want))<<offsetBits - offset
+		if uint64(units+limit) > uint64(2*limit) || uint64(got^want) > near ||
+			offset == 0 || want&m.fraction == 0 || want<<1>>1-m.fraction-1 >= normals {
+			m.consider(s, i, got)
+		}
+	}
+}
+
+func (m *meter[B]) consider(s *survey, lane int, got B) {
+	e, sure := m.estimate(lane, got)
+	if sure && e <= s.record || !m.classes[lane].Compared() {
+		return
+	}
+	units := float64(e) / (1 << offsetBits)
+	if want := m.wanted[lane]; !sure || want&m.fraction == 0 && got != want {
+		s.Right = s.Right && (sure || m.judge.Allows(lane, uint64(got)))
+		units, _ = m.measure(lane, uint64(got))
+	}
+	if !math.IsInf(units, 0) && units > s.ULP {
+		s.Lane, s.ULP, s.record = lane, units, int64(math.Ceil(min(units, mostSteps)*(1<<offsetBits)))
+	}
 }
