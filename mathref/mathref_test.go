@@ -156,6 +156,7 @@ func compare(t *testing.T, f *Func, x, y []float64, bits uint, limit float64, lo
 }
 
 func each(t *testing.T, test func(*testing.T, *Func)) {
+	t.Helper()
 	for _, f := range all {
 		t.Run(f.Name, func(t *testing.T) { test(t, f) })
 	}
@@ -166,6 +167,7 @@ func each(t *testing.T, test func(*testing.T, *Func)) {
 
 func TestNarrowAgainstMPFR(t *testing.T) {
 	each(t, func(t *testing.T, f *Func) {
+		t.Helper()
 		x, y := operands(f, true, *samples)
 		out := make([]float64, len(x))
 		f.Narrow(out, x, y)
@@ -175,6 +177,7 @@ func TestNarrowAgainstMPFR(t *testing.T) {
 
 func TestWideAgainstMPFR(t *testing.T) {
 	each(t, func(t *testing.T, f *Func) {
+		t.Helper()
 		x, y := operands(f, false, *samples)
 		out := make([]Value, len(x))
 		f.Wide(out, x, y)
@@ -184,6 +187,7 @@ func TestWideAgainstMPFR(t *testing.T) {
 
 func TestPreciseAgainstMPFR(t *testing.T) {
 	each(t, func(t *testing.T, f *Func) {
+		t.Helper()
 		x, y := operands(f, false, *samples/20)
 		if f == Lgamma {
 			for i := range x {

@@ -57,31 +57,32 @@ var spelling = map[string]string{
 
 // Func returns the function with the given name in OpenCL C or in MPFR. It
 // rounds to nearest at the given precision, and returns nil for a NaN.
-func Func(t testing.TB, name string, bits uint) func(operands ...float64) *big.Float {
-	t.Helper()
+func Func(tb testing.TB, name string, bits uint) func(operands ...float64) *big.Float {
+	tb.Helper()
 	handle, err := library()
-	testenv.Need(t, "MPFR (libmpfr6)", err)
+	testenv.Need(tb, "MPFR (libmpfr6)", err)
 	switch name {
 	case "recip":
-		divide := Func(t, "div", bits)
+		divide := Func(tb, "div", bits)
 		return func(x ...float64) *big.Float { return divide(1, x[0]) }
 	case "degrees", "radians":
-		return angleUnit(t, name, bits)
+		return angleUnit(tb, name, bits)
 	}
 	if other, ok := spelling[name]; ok {
 		name = other
 	}
 	symbol, err := purego.Dlsym(handle, "mpfr_"+name)
-	testenv.Need(t, "MPFR 4.2 or later", err)
+	testenv.Need(tb, "MPFR 4.2 or later", err)
 	return func(operands ...float64) *big.Float { return call(symbol, name, bits, operands) }
 }
 
-func angleUnit(t testing.TB, name string, bits uint) func(...float64) *big.Float {
-	factor := new(big.Float).Quo(Func(t, "acos", bits)(-1), big.NewFloat(180))
+func angleUnit(tb testing.TB, name string, bits uint) func(...float64) *big.Float {
+	tb.Helper()
+	factor := new(big.Float).Quo(Func(tb, "acos", bits)(-1), big.NewFloat(180))
 	if name == "degrees" {
 		factor.Quo(big.NewFloat(1), factor)
 	}
-	copyOf := Func(t, "set", bits)
+	copyOf := Func(tb, "set", bits)
 	return func(x ...float64) *big.Float {
 		v := copyOf(x[0])
 		if v == nil {

@@ -32,6 +32,7 @@ var inMPFR = map[string]string{
 
 // eachOp runs a test on the main declaration of each operation that has one of the names.
 func eachOp(t *testing.T, names string, test func(t *testing.T, o op.Op, typ typeinfo.Type)) {
+	t.Helper()
 	for _, name := range strings.Fields(names) {
 		found := false
 		for _, o := range Ops() {
@@ -48,6 +49,7 @@ func eachOp(t *testing.T, names string, test func(t *testing.T, o op.Op, typ typ
 
 func TestOperatorsAgainstMPFR(t *testing.T) {
 	eachOp(t, "add subtract multiply divide reciprocal negate plus fma min max degrees radians", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		oracle := mpfrtest.Func(t, inMPFR[o.Name], 2*ulptest.Bits)
 		bound := map[string]float64{"degrees": 2, "radians": 2}[o.Name]
 		if (o.Name == "divide" || o.Name == "reciprocal") && o.Variant == "" {
@@ -66,6 +68,7 @@ func TestOperatorsAgainstMPFR(t *testing.T) {
 
 func TestRoundingTowardZero(t *testing.T) {
 	eachOp(t, "add subtract multiply", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		if oracle := mpfrtest.Func(t, inMPFR[o.Name], ulptest.Bits); typ != typeinfo.Double {
 			ulptest.Plant(t, embedded, o, 300, func(l ulptest.Lane) bool {
 				l.Exactly(t, ulptest.Round(typ, oracle(l.Operands()...), conversions.RTZ))
@@ -78,6 +81,7 @@ func TestRoundingTowardZero(t *testing.T) {
 func TestMultiplyAdd(t *testing.T) {
 	fma, mul, add := mpfrtest.Func(t, "fma", 2*ulptest.Bits), mpfrtest.Func(t, "mul", 128), mpfrtest.Func(t, "add", ulptest.Bits)
 	eachOp(t, "multiply_add mad", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		round := func(x *big.Float) uint64 { return ulptest.Round(typ, x, conversions.RTE) }
 		ulptest.Plant(t, ieee, o, 200, func(l ulptest.Lane) bool {
 			x := l.Operands()
@@ -100,6 +104,7 @@ func TestPredicates(t *testing.T) {
 		"not_equal": "11011", "logical_and": "11010", "logical_or": "11011", "logical_not": "00101",
 	} {
 		eachOp(t, name, func(t *testing.T, o op.Op, _ typeinfo.Type) {
+			t.Helper()
 			yes := o.Ref.Out.Mask()
 			if o.Widths[0] == 1 {
 				yes = 1
@@ -113,6 +118,7 @@ func TestPredicates(t *testing.T) {
 
 func TestSelections(t *testing.T) {
 	eachOp(t, "clamp step sign", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		ulptest.Plant(t, ieee, o, 200, func(l ulptest.Lane) bool {
 			x := l.Operands()
 			if slices.ContainsFunc(x, func(v float64) bool { return v == 0 || math.IsNaN(v) }) {
@@ -150,6 +156,7 @@ func vectorsOf(l ulptest.Lane) (vectors [3][]*big.Float, size float64, ok bool) 
 
 func TestBlends(t *testing.T) {
 	eachOp(t, "mix smoothstep", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		ulptest.Plant(t, ieee, o, 60, func(l ulptest.Lane) bool {
 			v, _, ok := vectorsOf(l)
 			if typ == typeinfo.Half || !ok {
@@ -171,6 +178,7 @@ func TestBlends(t *testing.T) {
 
 func TestDotAndCross(t *testing.T) {
 	eachOp(t, "dot cross", func(t *testing.T, o op.Op, typ typeinfo.Type) {
+		t.Helper()
 		ulptest.Plant(t, ieee, o, 40, func(l ulptest.Lane) bool {
 			v, size, ok := vectorsOf(l)
 			if o.Name == "cross" && l.Index == 3 {
@@ -204,6 +212,7 @@ func TestLengths(t *testing.T) {
 		"fast_length": {1: {8191.5, 1}}, "fast_distance": {1: {8191.5, 2}}, "fast_normalize": {1: {8192, 1}},
 	} {
 		eachOp(t, name, func(t *testing.T, o op.Op, typ typeinfo.Type) {
+			t.Helper()
 			bound := bounds[typ-typeinfo.Half][0] + bounds[typ-typeinfo.Half][1]*float64(o.Widths[0])
 			ulptest.Plant(t, ieee, o, 24, func(l ulptest.Lane) bool {
 				v, size, ok := vectorsOf(l)

@@ -47,6 +47,11 @@ func TestResultsOfRealDrivers(t *testing.T) {
 		// NVIDIA
 		{"tanpi", "", double, values{1}, 0},
 		{"log", "relaxed", float, values{0.425799}, -0.85378766},
+		// Oclgrind
+		{"cos", "", double, values{2.050976287114484e+14}, 1.917727380822545e-17},
+		{"cbrt", "", double, values{math.E}, 1.39561242508609},
+		{"cospi", "", float, values{math.MaxFloat32}, -0.57467306},
+		{"sinpi", "", double, values{1}, 1.2246467991473532e-16},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			o := find(c.name, c.variant, c.typ)

@@ -94,6 +94,7 @@ func flushable(l ulptest.Lane) bool {
 }
 
 func testBounded(t *testing.T, o op.Op, name string, bound float64, embedded bool) {
+	t.Helper()
 	oracle := mpfrtest.Func(t, name, ulptest.Bits)
 	ulptest.Plant(t, ulptest.Env(ulptest.IEEE, embedded), o, 24, func(l ulptest.Lane) bool {
 		if bound == 8192 && flushable(l) || name == "erfc" && math.Abs(l.Operands()[0]) > 28 {
@@ -105,6 +106,7 @@ func testBounded(t *testing.T, o op.Op, name string, bound float64, embedded boo
 }
 
 func testRelaxed(t *testing.T, o op.Op, name string) {
+	t.Helper()
 	oracle := mpfrtest.Func(t, name, ulptest.Bits)
 	ulptest.Plant(t, ulptest.Env(ulptest.IEEE, false), o, 40, func(l ulptest.Lane) bool {
 		x, exact := l.Operands()[0], oracle(l.Operands()...)
@@ -128,6 +130,7 @@ func testRelaxed(t *testing.T, o op.Op, name string) {
 }
 
 func testUnbounded(t *testing.T, o op.Op, name string) {
+	t.Helper()
 	oracle, typ := mpfrtest.Func(t, name, 128), o.Ref.Out
 	ulptest.Plant(t, ulptest.Env(ulptest.IEEE, false), o, 24, func(l ulptest.Lane) bool {
 		exact := oracle(l.Operands()...)
@@ -143,6 +146,7 @@ func testUnbounded(t *testing.T, o op.Op, name string) {
 }
 
 func testExact(t *testing.T, o op.Op, name string) {
+	t.Helper()
 	oracle := exactOracle(t, name, o.Ref.In[0])
 	ulptest.Plant(t, ulptest.Env(ulptest.IEEE, false), o, 400, func(l ulptest.Lane) bool {
 		exact, ok := oracle(l.Operands())
@@ -161,6 +165,7 @@ func testExact(t *testing.T, o op.Op, name string) {
 // exactOracle returns MPFR's version of a function. For those that MPFR lacks
 // it is built from others, on ordinary operands only.
 func exactOracle(t *testing.T, name string, typ typeinfo.Type) func(x []float64) (*big.Float, bool) {
+	t.Helper()
 	mpfr := func(name string) func(...float64) *big.Float { return mpfrtest.Func(t, name, ulptest.Bits) }
 	num, remainder, floor, gamma := ulptest.Num, mpfr("remainder"), mpfr("floor"), mpfrtest.Func(t, "tgamma", 8)
 	exponent := func(x []float64) float64 { return float64(num(x[0]).MantExp(nil)) }

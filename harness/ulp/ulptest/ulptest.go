@@ -101,8 +101,8 @@ func Sample(env *check.Env, o op.Op, count int) (lanes []Lane) {
 
 // Expect fails the test unless the lane's verdict on a result is as stated, both
 // when it is judged and when the right answers are listed.
-func (l Lane) Expect(t testing.TB, bits uint64, right bool) {
-	t.Helper()
+func (l Lane) Expect(tb testing.TB, bits uint64, right bool) {
+	tb.Helper()
 	judged := bits == l.Want.At(l.Index)
 	listed := judged
 	if !judged && l.Tolerance != nil {
@@ -110,10 +110,10 @@ func (l Lane) Expect(t testing.TB, bits uint64, right bool) {
 		listed = slices.ContainsFunc(l.Tolerance.Allowed(l.Index), func(s check.Span) bool { return s.Low <= bits && bits <= s.High })
 	}
 	if _, ok := l.Tolerance.(check.Meter); ok && l.Classes[l.Index].Compared() && l.measure(bits).Right != right {
-		t.Fatalf("lane %d of %x: measuring %s gives %+v", l.Index, l.Vectors, l.Want.Type.Format(bits), l.measure(bits))
+		tb.Fatalf("lane %d of %x: measuring %s gives %+v", l.Index, l.Vectors, l.Want.Type.Format(bits), l.measure(bits))
 	}
 	if out := l.Want.Type; judged != right || listed != right {
-		t.Fatalf("lane %d of %x: %s is judged %v and listed %v, want %v; the reference is %s",
+		tb.Fatalf("lane %d of %x: %s is judged %v and listed %v, want %v; the reference is %s",
 			l.Index, l.Vectors, out.Format(bits), judged, listed, right, out.Format(l.Want.At(l.Index)))
 	}
 }
@@ -157,25 +157,25 @@ func Round(t typeinfo.Type, x *big.Float, mode conversions.Mode) uint64 {
 }
 
 // Exactly expects the lane to accept one value, and neither of its neighbours.
-func (l Lane) Exactly(t testing.TB, bits uint64) {
-	t.Helper()
+func (l Lane) Exactly(tb testing.TB, bits uint64) {
+	tb.Helper()
 	out := l.Want.Type
-	l.Expect(t, bits, true)
+	l.Expect(tb, bits, true)
 	if out.IsNaN(bits) {
-		l.Expect(t, out.Mask(), true)
-		l.Expect(t, out.Inf(), false)
-		l.Expect(t, 0, false)
+		l.Expect(tb, out.Mask(), true)
+		l.Expect(tb, out.Inf(), false)
+		l.Expect(tb, 0, false)
 		return
 	}
-	l.Expect(t, (bits+1)&out.Mask(), false)
-	l.Expect(t, (bits-1)&out.Mask(), false)
+	l.Expect(tb, (bits+1)&out.Mask(), false)
+	l.Expect(tb, (bits-1)&out.Mask(), false)
 }
 
 // Within expects the lane to accept the last values that are within bound units
 // of exact, to refuse the next ones, and to measure the errors. It does nothing,
 // and returns false, if those values include a zero or an infinity.
-func (l Lane) Within(t testing.TB, exact, unit *big.Float, bound float64) bool {
-	t.Helper()
+func (l Lane) Within(tb testing.TB, exact, unit *big.Float, bound float64) bool {
+	tb.Helper()
 	out, radius := l.Want.Type, Num(0).Mul(unit, Num(bound))
 	if exact.MantExp(nil) > out.Bias()+1 {
 		return false
@@ -200,7 +200,7 @@ func (l Lane) Within(t testing.TB, exact, unit *big.Float, bound float64) bool {
 		bits  uint64
 		right bool
 	}{{low, true}, {high, true}, {outward(low, false), false}, {outward(high, true), false}} {
-		l.Expect(t, planted.bits, planted.right)
+		l.Expect(tb, planted.bits, planted.right)
 		if planted.bits == l.Want.At(l.Index) || l.Want.Len() > 1 {
 			continue
 		}
@@ -212,7 +212,7 @@ func (l Lane) Within(t testing.TB, exact, unit *big.Float, bound float64) bool {
 			continue
 		}
 		if m.Lane != 0 || math.Abs(m.ULP-want) > 0.01+want*1e-9 || math.Abs(m.Bound-bound) > bound*1e-9 {
-			t.Fatalf("%x: %s measures %+v, want %g of %g", l.Vectors, out.Format(planted.bits), m, want, bound)
+			tb.Fatalf("%x: %s measures %+v, want %g of %g", l.Vectors, out.Format(planted.bits), m, want, bound)
 		}
 	}
 	return true
@@ -224,8 +224,8 @@ func Inexact(t typeinfo.Type, x *big.Float) bool {
 }
 
 // Plant calls plant for a sample of lanes, and fails unless it returns true for a fair number.
-func Plant(t testing.TB, env *check.Env, o op.Op, count int, plant func(Lane) bool) {
-	t.Helper()
+func Plant(tb testing.TB, env *check.Env, o op.Op, count int, plant func(Lane) bool) {
+	tb.Helper()
 	planted := 0
 	for _, l := range Sample(env, o, count) {
 		if plant(l) {
@@ -233,6 +233,6 @@ func Plant(t testing.TB, env *check.Env, o op.Op, count int, plant func(Lane) bo
 		}
 	}
 	if planted < count/8 {
-		t.Fatalf("only %d lanes were fit for planting", planted)
+		tb.Fatalf("only %d lanes were fit for planting", planted)
 	}
 }
