@@ -24,6 +24,12 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    staticcheck:
+      # QF1010 takes any slice of a one-byte type for text.
+      checks: [all, -QF1010]
+    thelper:
+      tb:
+        name: false
     nolintlint:
       require-explanation: true
       require-specific: true

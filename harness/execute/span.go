@@ -149,9 +149,10 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 	s.poison = slices.Grow(s.poison[:0], len(at)*size)[:len(at)*size]
 	scratch := func(i int) []byte { return s.poison[i*size:][:size] }
 	s.enter(Running, []*member{m})
-	for i, n := 0, 0; i < len(at); i += max(1, n) {
+	for i := 0; i < len(at); {
 		// Neighbouring blocks come in one transfer.
-		for n = 0; i+n < len(at) && at[i+n] == at[i]+n && verdicts[at[i+n]] == nil; {
+		n := 0
+		for i+n < len(at) && at[i+n] == at[i]+n && verdicts[at[i+n]] == nil {
 			n++
 		}
 		if n > 0 {
@@ -159,6 +160,7 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 				return err
 			}
 		}
+		i += max(1, n)
 	}
 	s.enter(Host, []*member{m})
 	honest := slices.Repeat([]bool{true}, len(at))
