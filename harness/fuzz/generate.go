@@ -40,7 +40,8 @@ type family []*op.Op
 func NewGenerator(catalogue *expr.Catalogue, env *check.Env) *Generator {
 	g := &Generator{env: env, catalogue: catalogue}
 	has := func(needs []string) bool { return (&check.Case{Needs: needs}).Missing(env.Device) == "" }
-	g.types = slices.DeleteFunc(slices.Clone(typeinfo.Integers), func(t typeinfo.Type) bool { return !has(check.NeedsOf(t)) })
+	// Most code is 32-bit, so those types count twice.
+	g.types = slices.DeleteFunc(append(slices.Clone(typeinfo.Integers), typeinfo.Int, typeinfo.UInt), func(t typeinfo.Type) bool { return !has(check.NeedsOf(t)) })
 	for vector := range g.families {
 		g.families[vector] = groupFamilies(expr.Builder{Catalogue: catalogue, Width: 1 + vector}.Ops(), has)
 	}

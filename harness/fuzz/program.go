@@ -27,8 +27,7 @@ const Simplest = SuiteName + "/copy/uint/a-uint"
 // Suite returns the suite that lists no case and resolves the name of any program.
 func Suite(catalogue func() *expr.Catalogue) check.Suite {
 	return check.Suite{
-		Name:  SuiteName,
-		Cases: func() []check.Case { return nil },
+		Name: SuiteName,
 		Resolve: func(name string) (check.Case, error) {
 			p, err := Parse(catalogue(), name)
 			if err != nil {
