@@ -107,7 +107,7 @@ type Env struct {
 
 // MayFlush reports whether the device may treat subnormals of a floating type as zero.
 func (e *Env) MayFlush(t typeinfo.Type) bool {
-	return e.Device.FP(t)&backend.Denormals == 0 || strings.Contains(e.BuildOptions, "-cl-denorms-are-zero")
+	return e.Device.FP(t)&backend.Denormals == 0 || t != typeinfo.Half && strings.Contains(e.BuildOptions, "-cl-denorms-are-zero")
 }
 
 // NoStandard, as the whole of [Case.Options], builds a case without the -cl-std that is otherwise added.
