@@ -158,7 +158,7 @@ func (j *judge) Allowed(lane int) (spans []check.Span) {
 			}
 		}
 	}
-	return merged(spans)
+	return merged(t, spans)
 }
 
 // interval returns the values within the bound of a loose target.
@@ -193,11 +193,11 @@ func (j *judge) interval(g *Target, v Operands) (spans []check.Span) {
 	return spans
 }
 
-// merged sorts spans, and joins those that touch.
-func merged(spans []check.Span) (joined []check.Span) {
+// merged sorts spans, and joins those that touch. NaNs stay apart from numbers.
+func merged(t typeinfo.Type, spans []check.Span) (joined []check.Span) {
 	slices.SortFunc(spans, func(a, b check.Span) int { return cmp.Compare(a.Low, b.Low) })
 	for _, s := range spans {
-		if n := len(joined) - 1; n >= 0 && (s.Low <= joined[n].High || s.Low-1 == joined[n].High) {
+		if n := len(joined) - 1; n >= 0 && (s.Low <= joined[n].High || s.Low-1 == joined[n].High && t.IsNaN(s.Low) == t.IsNaN(s.Low-1)) {
 			joined[n].High = max(joined[n].High, s.High)
 		} else {
 			joined = append(joined, s)
