@@ -286,7 +286,7 @@ func TestEdgeCases(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			o := Ops()[slices.IndexFunc(Ops(), func(o op.Op) bool {
-				return o.Name == c.name && o.Variant == "" && o.Ref.In[0] == typeinfo.Float && (!o.AcrossLanes || o.Widths[0] == len(c.operands[0]))
+				return o.Name == c.name && o.Variant == "" && o.Ref.In[0] == typeinfo.Float && (o.Widths == nil || o.Widths[0] == len(c.operands[0]))
 			})]
 			l := ulptest.At(c.env, o.Ref, c.operands...)
 			for i, x := range slices.Concat(c.right, c.wrong) {

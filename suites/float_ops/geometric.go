@@ -25,7 +25,7 @@ func geometricFunctions(t typeinfo.Type) (ops []op.Op) {
 			ops = append(ops, op.Op{
 				// The cast spreads a scalar result over all lanes.
 				Name: name, Expr: "({R})(" + name + [...]string{"(a)", "(a, b)"}[operands-1] + ")", Ref: ref,
-				Widths: []int{width}, AcrossLanes: true, Extra: vectorsOfOneSize(ref.In, width), Weight: 4,
+				Widths: []int{width}, AcrossLanes: width > 1, Extra: vectorsOfOneSize(ref.In, width), Weight: 4,
 			})
 		}
 		n := float64(width)
