@@ -10,7 +10,10 @@ import (
 	"conform/mathref/mpfrtest"
 )
 
-var samples = flag.Int("samples", 3000, "random inputs for each function and precision")
+var (
+	samples = flag.Int("samples", 3000, "random inputs for each function and precision")
+	stride  = flag.Uint64("stride", 65521, "distance between the floats on which the fast evaluators are compared")
+)
 
 var all = []*Func{
 	Exp, Exp2, Exp10, Expm1, Sinh, Cosh, Tanh, Log, Log2, Log10, Log1p, Asinh, Acosh, Atanh,
@@ -182,6 +185,26 @@ func TestWideAgainstMPFR(t *testing.T) {
 		out := make([]Value, len(x))
 		f.Wide(out, x, y)
 		compare(t, f, x, y, 96, WideError/2, -1130, 1100, func(i int) *big.Float { return toBig(out[i]) })
+	})
+}
+
+// MPFR is too slow for a dense sweep, but Wide is far more accurate than Narrow need be.
+func TestNarrowAgainstWide(t *testing.T) {
+	each(t, func(t *testing.T, f *Func) {
+		t.Helper()
+		var narrow [1]float64
+		var wide [1]Value
+		for bits := uint64(0); bits < 1<<32; bits += *stride {
+			x := []float64{float64(math.Float32frombits(uint32(bits))), 3}
+			f.Narrow(narrow[:], x[:1], x[1:])
+			f.Wide(wide[:], x[:1], x[1:])
+			got, want := narrow[0], wide[0].Float64()
+			if math.Abs(got-want) > NarrowError/2*math.Abs(want) || regular(got) != regular(want) {
+				if e := relativeError(toBig(exactly(got)), toBig(wide[0]), -200, 200); e > NarrowError/2 {
+					t.Fatalf("%s%x is %g, or in double-double %g", f.Name, x, got, want)
+				}
+			}
+		}
 	})
 }
 
