@@ -35,7 +35,9 @@ func fileName(name string) string {
 		case 'a' <= r && r <= 'z', '0' <= r && r <= '9', r == '_', r == '-':
 			return r
 		}
-		exact = false
+		if exact = false; 'A' <= r && r <= 'Z' {
+			return r
+		}
 		return '_'
 	}, name)
 	if !exact {

@@ -204,10 +204,13 @@ func commonTraits(cases []*results.Outcome) []string {
 	return traits
 }
 
-// simpler prefers small batches, narrow vectors and short names.
+// simpler prefers small batches, narrow vectors and short names. half comes
+// last, since few devices could run its reproducer for comparison.
 func simpler(a, b *results.Outcome) int {
+	x, y := results.ParseName(a.Name), results.ParseName(b.Name)
 	return cmp.Or(
 		cmp.Compare(len(a.Batch), len(b.Batch)),
-		shorter(results.ParseName(a.Name).Width(), results.ParseName(b.Name).Width()),
+		cmp.Compare(strings.Count(x.Type, "half"), strings.Count(y.Type, "half")),
+		shorter(x.Width(), y.Width()),
 		shorter(a.Name, b.Name))
 }

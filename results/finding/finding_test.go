@@ -107,3 +107,8 @@ func TestADeadDriverIsOneFindingOfEachKind(t *testing.T) {
 	check(t, append(outcomes, results.Outcome{Name: "s/clz/int/buffer", Status: results.Pass}), nil, errors,
 		"1 Crash s/abs: crash [s/abs/int/buffer]", "1 Crash s/max: crash [s/max/int/buffer]", "1 Crash s/min: crash [s/min/int/buffer]")
 }
+
+func TestTheExampleNeedsNoRareExtension(t *testing.T) {
+	check(t, []results.Outcome{sample.Wrong("s/clamp/half/buffer"), sample.Wrong("s/clamp/float2/buffer"), sample.Wrong("s/clamp/float4/buffer")}, nil,
+		"3 Fail s/clamp: wrong value [s/clamp/float2/buffer]")
+}

@@ -77,7 +77,12 @@ func Detail(h *record.Header, o *results.Outcome, depth Depth) string {
 	if a := o.Accuracy; a != nil {
 		field("worst error", accuracyText(a))
 	}
-	field("message", head(o.Message, depth.MessageLines))
+	message := head(o.Message, depth.MessageLines)
+	// A build log may put its error after many lines of chatter.
+	if gist := finding.Gist(o.Message); !strings.Contains(message, strings.TrimSuffix(gist, "...")) {
+		message += ", with: " + gist
+	}
+	field("message", message)
 	for _, note := range o.Notes {
 		field("note", head(note, depth.MessageLines))
 	}

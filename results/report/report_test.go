@@ -192,3 +192,10 @@ func TestDiffText(t *testing.T) {
 		"extension: lost cl_khr_fp64 (a regression)", "Regressions (2):\n  a/abs/int/buffer: Pass -> Fail", "and 1 more",
 		"a/known/int/buffer: Fail -> Pass", "b/sin/float/buffer: 2 -> 3.5 ulp (bound 4) at a = 3", "The new run is worse")
 }
+
+func TestBriefDetailShowsTheErrorOfALongLog(t *testing.T) {
+	o := results.Outcome{Name: "a/b", Status: results.Fail, Message: strings.Repeat("remark\n", 20) + "error: no such symbol"}
+	if text := report.Detail(&record.Header{}, &o, report.Brief); !strings.Contains(text, "13 more lines, with: error: no such symbol") {
+		t.Error(text)
+	}
+}
