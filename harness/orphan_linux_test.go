@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"conform/backend/mock"
@@ -45,6 +46,9 @@ func TestNoWorkerOutlivesItsParent(t *testing.T) {
 	_ = parent.Wait() // It says only that the parent was killed.
 	if !allEnd(workers) {
 		t.Errorf("of the workers %v, some are still running", workers)
+		for _, pid := range slices.DeleteFunc(workers, func(pid int) bool { return !running(pid) }) {
+			_ = syscall.Kill(pid, syscall.SIGKILL) // The test has failed already.
+		}
 	}
 }
 

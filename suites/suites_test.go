@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 var registered = sync.OnceValue(func() map[string][]check.Case {
 	bySuite := map[string][]check.Case{}
 	for _, s := range suites.All() {
-		if s.Cases != nil {
+		if s.Cases != nil && len(s.Cases()) > 0 {
 			bySuite[s.Name] = s.Cases()
 		}
 	}

@@ -86,9 +86,7 @@ func TestDigestDependsOnOrder(t *testing.T) {
 	}
 }
 
-type meter struct{ check.Spans }
-
-func (meter) Worst(typeinfo.Column) (lane int, ulp, bound float64) { return -1, 0, 0 }
+type meter struct{ check.Meter }
 
 func TestSummarySaysWhenADigestIsNotEnough(t *testing.T) {
 	for want, change := range map[digest.Flags]func(*check.Block){
