@@ -69,7 +69,7 @@ func Detail(h *record.Header, o *results.Outcome, depth Depth) string {
 	if o.Wrong > 0 {
 		field("wrong", fmt.Sprintf("%s of %s", Number(o.Wrong), Count(o.Lanes, "lane")))
 	}
-	for _, m := range o.Mismatches[:min(len(o.Mismatches), depth.Mismatches)] {
+	for _, m := range varied(o.Mismatches, depth.Mismatches) {
 		field(fmt.Sprintf("lane %d", m.Lane), strings.TrimSpace(m.Operands+fmt.Sprintf(" (output element %d)", m.Index)))
 		field("  expected", m.Want)
 		field("  actual", m.Got)
@@ -93,6 +93,19 @@ func Detail(h *record.Header, o *results.Outcome, depth Depth) string {
 		field("replay", Replay(h, o))
 	}
 	return results.Printable(text.String())
+}
+
+// varied returns the first n wrong lanes, without those that only repeat an earlier one in the same lane position.
+func varied(all []results.Mismatch, n int) (some []results.Mismatch) {
+	for _, m := range all {
+		repeats := func(e results.Mismatch) bool {
+			return m.Operands != "" && e.Operands == m.Operands && e.Lane == m.Lane && e.Got == m.Got
+		}
+		if len(some) < n && !slices.ContainsFunc(some, repeats) {
+			some = append(some, m)
+		}
+	}
+	return some
 }
 
 func accuracyText(a *results.Accuracy) string {

@@ -199,3 +199,11 @@ func TestBriefDetailShowsTheErrorOfALongLog(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestDetailShowsLanesThatDiffer(t *testing.T) {
+	one, two := results.Mismatch{Operands: "a = 1", Want: "1", Got: "0"}, results.Mismatch{Operands: "a = 2", Want: "2", Got: "0"}
+	o := results.Outcome{Name: "a/b/int/buffer", Status: results.Fail, Mismatches: []results.Mismatch{one, one, two}}
+	if text := report.Detail(&record.Header{}, &o, report.Brief); strings.Count(text, "a = 1") != 1 || !strings.Contains(text, "a = 2") {
+		t.Errorf("got %s", text)
+	}
+}
