@@ -110,7 +110,7 @@ func (e *Env) MayFlush(t typeinfo.Type) bool {
 	return e.Device.FP(t)&backend.Denormals == 0 || t != typeinfo.Half && strings.Contains(e.BuildOptions, "-cl-denorms-are-zero")
 }
 
-// NoStandard, as the whole of [Case.Options], builds a case without the -cl-std that is otherwise added.
+// NoStandard builds a case without the -cl-std that is otherwise added. It must be the whole of [Case.Options].
 const NoStandard = "-cl-std="
 
 // Options returns the build options for a case: the language version, the
