@@ -93,6 +93,9 @@ func render(checks []*check.Check, maxBranches int) Program {
 			owners[text], entries[i], layout.Own = p.Name, Entry{Check: c, Kernel: p.Name}, append(layout.Own, p)
 		} else {
 			kind := fmt.Sprint(p.Space, k.Range)
+			if c.Apart {
+				kind = p.File
+			}
 			shared := open[kind]
 			if shared == nil || len(shared.Branches) == maxBranches || shared.localShare+k.LocalShare > maxLocalShare {
 				shared = &sharedKernel{Name: "shared" + strconv.Itoa(len(layout.Shared)), Space: p.Space}

@@ -24,6 +24,9 @@ type Check struct {
 	// Width is the vector width, for naming a wrong lane's position; 0 means Stride.
 	Width int
 
+	// Apart makes Body the only branch of its kernel. It is for code that a
+	// compiler treats differently beside other branches.
+	Apart bool
 	// Kernel, if set, gives Body a kernel of its own.
 	Kernel *Kernel
 	Data   *Data

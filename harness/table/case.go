@@ -34,7 +34,7 @@ type Case struct {
 	Items int
 	// Kernel says what the case runs in.
 	Kernel Kernel
-	// Constant puts the inputs in the constant address space. Kernel must not be Shared.
+	// Constant puts the inputs in the constant address space. Kernel must be Joint or Own.
 	Constant bool
 	Write    func(*Table)
 }
@@ -45,6 +45,8 @@ type Kernel uint8
 const (
 	// Shared is a branch of the kernel that most cases share.
 	Shared Kernel = iota
+	// Apart is like Shared, but the only branch. A kernel's cost is added to the case's weight.
+	Apart
 	// Joint is as in [check.Kernel]: the case may declare local variables, has
 	// buffers of exactly their size, and runs in no more work-items than it asks for.
 	Joint
@@ -67,7 +69,7 @@ func Cases(declared []Case) []check.Case {
 		switch c.Kernel {
 		case Joint:
 			cases[i].Group = fmt.Sprint("joint ", c.Items, c.Constant)
-		case Own:
+		case Apart, Own:
 			cases[i].Weight += check.KernelWeight
 		}
 	}
@@ -91,9 +93,11 @@ func (c *Case) make(env *check.Env) *check.Check {
 		Env: env, Rand: mtrand.Stream(env.Seed, c.Name), Items: cmp.Or(c.Items, defaultItems),
 		out: record{element: c.Out}, inputs: map[string]Value{},
 	}
-	if c.Kernel != Shared {
+	if c.Kernel == Joint || c.Kernel == Own {
 		t.Kernel = &check.Kernel{Range: backend.Range{Global: []int{t.Items, 1}}, Joint: c.Kernel == Joint, ConstantInputs: c.Constant}
 	}
 	c.Write(t)
-	return t.check()
+	made := t.check()
+	made.Apart = c.Kernel == Apart
+	return made
 }

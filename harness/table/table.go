@@ -19,7 +19,7 @@ type Table struct {
 	// Rand depends on the seed and the case's name alone.
 	Rand  *mtrand.Rand
 	Items int
-	// Kernel is nil if the case's kernel is Shared.
+	// Kernel is nil if the case's kernel is Shared or Apart.
 	Kernel *check.Kernel
 	// Skip, if set, is why the device cannot run the case.
 	Skip string

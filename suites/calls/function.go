@@ -15,7 +15,13 @@ const manyArguments = 10
 func (s subject) functions() (cases []table.Case) {
 	for _, form := range []struct{ name, attribute string }{{"inline", ""}, {"noinline", "__attribute__((noinline)) "}} {
 		add := func(operation string, weight int, write func(caller)) {
-			cases = append(cases, s.declare(operation, form.name, weight, func(t *table.Table) { write(caller{t, s, form.attribute}) }))
+			c := s.declare(operation, form.name, weight, func(t *table.Table) { write(caller{t, s, form.attribute}) })
+			// A compiler that runs work-items side by side may give that up for a whole
+			// kernel at one call that it cannot widen, which would hide faults in the others.
+			if form.attribute != "" && !strings.HasPrefix(operation, "struct") {
+				c.Kernel = table.Apart
+			}
+			cases = append(cases, c)
 		}
 		add("alone", 1, caller.alone)
 		add("between", 3, func(c caller) { c.passAll(s.between(c.Table)) })

@@ -31,7 +31,7 @@ var plantedFaults = []struct{ kind, pattern, replacement, caught, spared string 
 		"integer_ops/mul_hi/ulong/literal", "integer_ops/mul_hi/ulong/literal-a",
 	},
 	{
-		"a literal result is not stored", `out\[[^]]*\] = abs\(\(\(short\)-32768\)\);`, "",
+		"a literal result is not stored", `(const ushort folded = abs\(\(\(short\)-32768\)\);) out\[[^]]*\] = folded;`, "$1",
 		"integer_ops/abs/short/literal", "integer_ops/abs/short/buffer",
 	},
 	{
