@@ -54,7 +54,9 @@ type piece struct {
 type sharedKernel struct {
 	Name, Space string
 	Branches    []piece
-	localShare  float64
+	// Bulk says that every branch's check is.
+	Bulk       bool
+	localShare float64
 }
 
 // maxLocalShare leaves a driver room for padding, and for local memory of its own.
@@ -98,14 +100,14 @@ func render(checks []*check.Check, maxBranches int) Program {
 			}
 			shared := open[kind]
 			if shared == nil || len(shared.Branches) == maxBranches || shared.localShare+k.LocalShare > maxLocalShare {
-				shared = &sharedKernel{Name: "shared" + strconv.Itoa(len(layout.Shared)), Space: p.Space}
+				shared = &sharedKernel{Name: "shared" + strconv.Itoa(len(layout.Shared)), Space: p.Space, Bulk: true}
 				open[kind], layout.Shared = shared, append(layout.Shared, shared)
 			}
 			if k.Locals != "" {
 				p.Locals, shared.localShare = unique.Replace(k.Locals), shared.localShare+k.LocalShare
 			}
 			entries[i] = Entry{Check: c, Kernel: shared.Name, Branch: len(shared.Branches)}
-			shared.Branches = append(shared.Branches, p)
+			shared.Branches, shared.Bulk = append(shared.Branches, p), shared.Bulk && c.Bulk
 		}
 		if p.Decls != "" {
 			layout.Decls = append(layout.Decls, p)

@@ -24,6 +24,8 @@ type Check struct {
 	// Width is the vector width, for naming a wrong lane's position; 0 means Stride.
 	Width int
 
+	// Bulk says that Body runs on so many inputs that its speed matters.
+	Bulk bool
 	// Apart makes Body the only branch of its kernel. It is for code that a
 	// compiler treats differently beside other branches.
 	Apart bool

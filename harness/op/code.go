@@ -27,7 +27,7 @@ func (o *Op) check(width int, data *check.Data) *check.Check {
 	return &check.Check{
 		Expression: strings.TrimSpace(setup + " " + expr),
 		Decls:      o.expand(o.Decls, width), Body: body.String(),
-		Stride: o.stride(width), Data: data,
+		Stride: o.stride(width), Data: data, Bulk: true,
 	}
 }
 
