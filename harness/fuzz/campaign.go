@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -45,6 +44,8 @@ type state struct {
 	knowledge
 	tally   Tally
 	started time.Time
+	// recorded holds the names that have a result.
+	recorded map[string]bool
 	// next numbers the next program, and claimed counts those judged or on their way to it.
 	next, claimed int
 }
@@ -65,7 +66,7 @@ const PassedName = SuiteName + "/others/any/passed"
 
 // Run searches until a limit is reached or the context ends.
 func (c *Campaign) Run(ctx context.Context) (Tally, error) {
-	c.state = &state{started: time.Now()}
+	c.state = &state{started: time.Now(), recorded: map[string]bool{}}
 	generator, workers := NewGenerator(c.Catalogue, c.Env), c.Workers
 	err := c.replayBaseline(ctx)
 	// A worker may retire and give its programs back when the others have left.
@@ -94,28 +95,9 @@ func (c *Campaign) Run(ctx context.Context) (Tally, error) {
 	return t, err
 }
 
-// replayBaseline learns the listed faults. An earlier finding that now passes condemns nothing.
-func (c *Campaign) replayBaseline(ctx context.Context) error {
-	var programs []Program
-	known := &c.state.knowledge
-	for _, name := range slices.Sorted(maps.Keys(c.Baseline)) {
-		if status := c.Baseline[name]; status == results.Pass || status == results.Skip || status == results.Warn {
-			continue
-		}
-		if p, err := Parse(c.Catalogue, name); err == nil {
-			programs = append(programs, p)
-		} else {
-			known.listed = append(known.listed, slices.DeleteFunc(shapesOf(c.Catalogue, name), known.listed.fit)...)
-		}
-	}
-	outcomes, err := searcher{c, c.Workers[0]}.judge(ctx, programs...)
-	for i := 0; i < len(programs) && err == nil; i++ {
-		if outcomes[i].Status.Faulty() {
-			known.listed, known.replayed = known.listed.with(programs[i].Root), append(known.replayed, programs[i].Root)
-		}
-		err = c.Record(outcomes[i])
-	}
-	return err
+func (c *Campaign) record(o results.Outcome) error {
+	c.state.recorded[o.Name] = true
+	return c.Record(o)
 }
 
 func (c *Campaign) late() bool { return c.Duration > 0 && time.Since(c.state.started) >= c.Duration }
@@ -184,7 +166,8 @@ func (c *Campaign) conclude(r *reduction, v verdict) error {
 	defer c.state.Unlock()
 	known, t := &c.state.knowledge, &c.state.tally
 	// Another worker may have reduced the same fault meanwhile.
-	news := v == novel && !known.found.in(r.current.Root)
+	// And a listed fault that needs a larger program has its result already, from passing alone.
+	news := v == novel && !known.found.in(r.current.Root) && !c.state.recorded[r.result.Name]
 	if t.Judged++; v == listedAlready {
 		known.listed = known.listed.with(r.shapes()...)
 	} else {
@@ -195,5 +178,5 @@ func (c *Campaign) conclude(r *reduction, v verdict) error {
 		return nil
 	}
 	t.Findings++
-	return c.Record(r.result)
+	return c.record(r.result)
 }

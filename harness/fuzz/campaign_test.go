@@ -222,3 +222,32 @@ func TestAnInterruptedReductionKeepsItsFailure(t *testing.T) {
 		t.Errorf("got %v and the error %v", recorded, err)
 	}
 }
+
+// only returns workers whose compiler has its faults only in programs of certain sizes.
+func (c compiler) only(when func(cases int) bool) []fuzz.Worker {
+	return slices.Repeat([]fuzz.Worker{func(ctx context.Context, cases []check.Case, report func(results.Outcome) error) error {
+		if when(len(cases)) {
+			return c.run(ctx, cases, report)
+		}
+		return compiler(sound).run(ctx, cases, report)
+	}}, 2)
+}
+
+func TestListedFaultsAreReplayedAlone(t *testing.T) {
+	listed := map[string]results.Status{countsOfHalf: results.Fail, leadingZeros: results.Crash}
+	retired := func(context.Context, []check.Case, func(results.Outcome) error) error { return nil }
+	workers := append([]fuzz.Worker{retired}, twoFaults.only(func(cases int) bool { return cases == 1 })...)
+	_, recorded := search(t, fuzz.Campaign{Workers: workers, Count: 100, Baseline: listed})
+	delete(recorded, fuzz.PassedName)
+	expect(t, recorded, listed)
+}
+
+func TestAListedFaultThatPassesAloneHasOneResult(t *testing.T) {
+	replayed := false
+	workers := failing(crash, on("clz", typeinfo.Short), sound).only(func(int) bool {
+		defer func() { replayed = true }()
+		return replayed
+	})[:1]
+	_, recorded := search(t, fuzz.Campaign{Workers: workers, Count: 2000, Baseline: map[string]results.Status{leadingZeros: results.Crash}})
+	expect(t, recorded, map[string]results.Status{leadingZeros: results.Pass, fuzz.PassedName: results.Pass})
+}
