@@ -53,7 +53,7 @@ func TestBothProgramsMustFinishOnTheDevice(t *testing.T) {
 	const end = "echo 'PASSED 9 of 9 tests.'"
 	for _, c := range []struct{ name, script, want string }{
 		{"finished", banner(device.Name) + end, `(?s)vectors +cold +[\d.]+ s +[\d.]+ s +[\d.]+x +[\d,]+\nvectors +warm`},
-		{"too slow", banner(device.Name) + "exec sleep 60", `vectors +cold +>[\d.]+ s +[\d.]+ s +>`},
+		{"too slow", banner(device.Name) + "exec sleep 60", `vectors +cold +>[\d.]+ s +[\d.]+ s +>.*\n <nil>$`},
 		{"another device", banner("Other") + end, "the CTS ran on Other"},
 		{"no device named", end, "the CTS did not name its device"},
 		{"crashed", banner(device.Name) + "exit 139", "the CTS did not finish"},
@@ -65,7 +65,7 @@ func TestBothProgramsMustFinishOnTheDevice(t *testing.T) {
 			}
 			args := []string{"-cts", build, "-conform", os.Args[0]}
 			if c.name == "too slow" {
-				args = append(args, "-limit", "1s", "-warm=false")
+				args = append(args, "-limit", "1s")
 			}
 			var out strings.Builder
 			err := run(t.Context(), args, &out)

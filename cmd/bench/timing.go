@@ -63,7 +63,10 @@ func (b *bench) compare(ctx context.Context, r row, caches []string, report func
 		if err != nil {
 			return err
 		}
-		report(cache, theirs, ours)
+		if report(cache, theirs, ours); theirs.cut {
+			// A run that was stopped has not filled its caches.
+			break
+		}
 	}
 	return nil
 }
