@@ -101,8 +101,8 @@ func (c Conversion) Column(dst, src typeinfo.Column, classes []class.Class) {
 	case c.From == c.To:
 		copy(dst.Bytes, src.Bytes)
 	case c.uniform(dst, src, classes):
-	case c.From.IsFloat():
-		fromFloating(c, dst, src, classes)
+	case c.From.IsFloat() || c.To.IsFloat() && c.From.Bits() == 32:
+		throughFloat64(c, dst, src, classes)
 	default:
 		fromIntegers[c.From](c, dst, src, classes)
 	}

@@ -7,8 +7,8 @@ import (
 	"conform/typeinfo"
 )
 
-// fromFloating widens src to float64, which is exact, a cache-sized piece at a time.
-func fromFloating(c Conversion, dst, src typeinfo.Column, classes []class.Class) {
+// throughFloat64 widens src to float64, which must be exact, a cache-sized piece at a time.
+func throughFloat64(c Conversion, dst, src typeinfo.Column, classes []class.Class) {
 	const piece = 2048
 	n := src.Len()
 	scratch := make([]float64, min(n, piece))
@@ -26,13 +26,21 @@ func toFloat64(src typeinfo.Column, scratch []float64) []float64 {
 			scratch[i] = v.Float64()
 		}
 	case typeinfo.Float:
-		for i, v := range typeinfo.Lanes[float32](src) {
-			scratch[i] = float64(v)
-		}
+		widenAll[float32](src, scratch)
+	case typeinfo.Int:
+		widenAll[int32](src, scratch)
+	case typeinfo.UInt:
+		widenAll[uint32](src, scratch)
 	default:
 		return typeinfo.Lanes[float64](src)
 	}
 	return scratch[:src.Len()]
+}
+
+func widenAll[S float32 | int32 | uint32](src typeinfo.Column, into []float64) {
+	for i, v := range typeinfo.Lanes[S](src) {
+		into[i] = float64(v)
+	}
 }
 
 var fromFloat64s = [...]func(Conversion, typeinfo.Column, []float64, []class.Class){
@@ -43,8 +51,20 @@ var fromFloat64s = [...]func(Conversion, typeinfo.Column, []float64, []class.Cla
 
 func toFloating[Bits typeinfo.Integer](c Conversion, dst typeinfo.Column, in []float64, _ []class.Class) {
 	out, f := typeinfo.Lanes[Bits](dst)[:len(in)], formatOf(c.To, c.Mode)
+	// Within the target's normal exponents, rounding is one addition to the raw bits.
+	dropped := uint(52-f.fraction) & 63
+	rebias := uint64(1023-f.bias) << 52
+	first, count := rebias+1<<52, uint64(2*f.bias)<<52
+	carry := [2]uint64{f.carry[0] >> (64 - dropped), f.carry[1] >> (64 - dropped)}
+	toEven, signBit := min(f.toEven, uint64(dropped)), f.signBit
 	for i, x := range in {
-		out[i] = Bits(f.fromFloat64(x))
+		raw := math.Float64bits(x)
+		sign, magnitude := raw>>63, raw&^(1<<63)
+		if magnitude-first < count {
+			out[i] = Bits(-sign&signBit | (magnitude-rebias+carry[sign]+magnitude>>dropped&toEven)>>dropped)
+		} else {
+			out[i] = Bits(f.fromFloat64(x))
+		}
 	}
 }
 
