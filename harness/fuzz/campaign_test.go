@@ -251,3 +251,13 @@ func TestAListedFaultThatPassesAloneHasOneResult(t *testing.T) {
 	_, recorded := search(t, fuzz.Campaign{Workers: workers, Count: 2000, Baseline: map[string]results.Status{leadingZeros: results.Crash}})
 	expect(t, recorded, map[string]results.Status{leadingZeros: results.Pass, fuzz.PassedName: results.Pass})
 }
+
+func TestAFaultOfLongSwitchesIsNotReportedForEachChoiceOfArms(t *testing.T) {
+	long := func(n *expr.Node) bool {
+		return n.Kind == expr.Switch && len(n.Args) == 6 && n.Type == typeinfo.UInt && n.Args[0].Name() == "and"
+	}
+	tally, recorded := search(t, fuzz.Campaign{Count: 20000, Workers: failing(wrong, long, sound).workers(1)})
+	if tally.Findings == 0 || tally.Findings > 2 {
+		t.Errorf("got %+v and %v, want a finding or two", tally, recorded)
+	}
+}

@@ -60,8 +60,11 @@ func fits(shape, n *expr.Node, operands *[check.MaxInputs]*expr.Node) bool {
 		operands[shape.Index] = n
 		return earlier == nil || earlier.String() == n.String()
 	}
-	return shape.Kind == n.Kind && shape.Name() == n.Name() &&
-		slices.EqualFunc(shape.Args, n.Args, func(s, arg *expr.Node) bool { return fits(s, arg, operands) })
+	return shape.Kind == n.Kind && shape.Name() == n.Name() && slices.EqualFunc(shape.Args, n.Args, func(s, arg *expr.Node) bool {
+		// A switch may have more arms than there are operands, so which of them repeat is chance.
+		plainArm := shape.Kind == expr.Switch && s != shape.Args[0] && len(s.Args) == 0
+		return plainArm && s.Type == arg.Type || fits(s, arg, operands)
+	})
 }
 
 // knowledge is the faults that a campaign knows of.
