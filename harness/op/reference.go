@@ -94,13 +94,6 @@ func Argument(in []typeinfo.Type, k int) Reference {
 	})
 }
 
-// Constant returns the reference that ignores its operands and gives one value.
-func Constant(in []typeinfo.Type, t typeinfo.Type, bits uint64) Reference {
-	return Columns(t.Literal(bits), t, in, func(_ []typeinfo.Column, out typeinfo.Column, _ []class.Class) {
-		out.Fill(bits)
-	})
-}
-
 // Apply returns the reference that feeds the results of args, which all take
 // the same operands, to r. A lane has the greatest class of any step, and
 // only the last step's tolerance counts.
