@@ -20,7 +20,7 @@ type chunk struct {
 }
 
 // chunkBytes keeps a chunk's inputs and expected output in the processor's cache.
-const chunkBytes = 8 << 20
+const chunkBytes = 4 << 20
 
 // finding is how one case did on a chunk.
 type finding struct {
@@ -118,7 +118,7 @@ func (c *chunk) try(members []*member) (findings []finding, overwritten bool, er
 	// Several cases run between two waits, each into a slot of its own.
 	budget := 32 << 20
 	if c.device.Facts().Kind&backend.CPU != 0 {
-		budget = 12 << 20
+		budget = 6 << 20
 	}
 	suspect := len(members) == 1
 	for round := range slices.Chunk(members, max(1, budget/c.size())) {
