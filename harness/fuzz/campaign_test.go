@@ -67,8 +67,8 @@ func pair(outer, inner string) func(*expr.Node) bool {
 	return func(n *expr.Node) bool { return n.Name() == outer && n.Args[0].Name() == inner }
 }
 
-func on(name string, t typeinfo.Type) func(*expr.Node) bool {
-	return func(n *expr.Node) bool { return n.Name() == name && n.Args[0].Type == t }
+func clzOf(t typeinfo.Type) func(*expr.Node) bool {
+	return func(n *expr.Node) bool { return n.Name() == "clz" && n.Args[0].Type == t }
 }
 
 // search returns the tally of a campaign, and the status of each outcome that it recorded.
@@ -105,7 +105,7 @@ const (
 	leadingZeros = "fuzz/clz/short/clz.a-short@0x0"
 )
 
-var twoFaults = failing(wrong, pair("popcount", "hadd"), failing(crash, on("clz", typeinfo.Short), sound))
+var twoFaults = failing(wrong, pair("popcount", "hadd"), failing(crash, clzOf(typeinfo.Short), sound))
 
 func TestASoundCompilerHasNoFinding(t *testing.T) {
 	_, recorded := search(t, fuzz.Campaign{Workers: compiler(sound).workers(3), Count: 100})
@@ -134,7 +134,7 @@ func TestListedFaultsAreReplayedAndAvoided(t *testing.T) {
 func TestAListedFaultHidesNoOther(t *testing.T) {
 	for _, listed := range []string{"integer_ops/clz/short/literal", "integer_ops/clz/short/noopt", "integer_ops/clz/int/buffer", "integer_ops/popcount/short/buffer"} {
 		_, recorded := search(t, fuzz.Campaign{
-			Workers: failing(crash, on("clz", typeinfo.Short), sound).workers(1), Count: 600, Baseline: map[string]results.Status{listed: results.Crash},
+			Workers: failing(crash, clzOf(typeinfo.Short), sound).workers(1), Count: 600, Baseline: map[string]results.Status{listed: results.Crash},
 		})
 		if recorded[leadingZeros] != results.Crash {
 			t.Errorf("with %s listed, got %v", listed, recorded)
@@ -159,7 +159,7 @@ func TestEveryKindOfNodeReducesToOneOperation(t *testing.T) {
 }
 
 func TestAFaultThatShowsUnderAnyOperationIsNotReportedForEach(t *testing.T) {
-	used := func(n *expr.Node) bool { return slices.ContainsFunc(n.Args, on("clz", typeinfo.UInt)) }
+	used := func(n *expr.Node) bool { return slices.ContainsFunc(n.Args, clzOf(typeinfo.UInt)) }
 	tally, recorded := search(t, fuzz.Campaign{Count: 2000, Workers: failing(wrong, used, sound).workers(1)})
 	if tally.Findings == 0 || tally.Findings > 2 || tally.Duplicates > 5 {
 		t.Errorf("got %+v and %v, want a finding or two, and then no more failures", tally, recorded)
@@ -244,7 +244,7 @@ func TestListedFaultsAreReplayedAlone(t *testing.T) {
 
 func TestAListedFaultThatPassesAloneHasOneResult(t *testing.T) {
 	replayed := false
-	workers := failing(crash, on("clz", typeinfo.Short), sound).only(func(int) bool {
+	workers := failing(crash, clzOf(typeinfo.Short), sound).only(func(int) bool {
 		defer func() { replayed = true }()
 		return replayed
 	})[:1]
