@@ -8,7 +8,8 @@ import (
 )
 
 // A batch is closed at batchWeight of code to compile, or at batchLanes to
-// run. Neither depends on the job count, so a selection always gives the same programs.
+// run; only a single group goes past them. Neither depends on the job count,
+// so a selection always gives the same programs.
 const batchWeight, batchLanes = 192, 1 << 31
 
 // lanesPerWeight is roughly how many lanes run in the time that one simple expression compiles.
@@ -17,16 +18,18 @@ const lanesPerWeight = 1 << 22
 // batch is the cases of one program. They have the same build options.
 type batch []*check.Case
 
-func size(c *check.Case, tier check.Tier) (weight int, lanes uint64) {
-	if c.Lanes != nil {
-		lanes = c.Lanes(tier)
+func size(tier check.Tier, cases ...*check.Case) (weight int, lanes uint64) {
+	for _, c := range cases {
+		if weight += max(1, c.Weight); c.Lanes != nil {
+			lanes += c.Lanes(tier)
+		}
 	}
-	return max(1, c.Weight), lanes
+	return weight, lanes
 }
 
 // Cost estimates the time that a case takes, in an arbitrary unit.
 func Cost(c *check.Case, tier check.Tier) float64 {
-	weight, lanes := size(c, tier)
+	weight, lanes := size(tier, c)
 	return float64(weight) + float64(lanes)/lanesPerWeight
 }
 
@@ -40,18 +43,14 @@ func plan(cases []*check.Case, tier check.Tier) []batch {
 	var all []*open
 	current := map[string]*open{}
 	for _, group := range groups(cases) {
-		weight, lanes := size(group[0], tier)
-		b := current[group[0].Options]
-		if b != nil && (b.lanes+lanes*uint64(len(group)) > batchLanes || b.weight+weight*len(group) > batchWeight) {
-			b = nil
-		}
-		for _, c := range group {
-			weight, lanes := size(c, tier)
-			if b == nil || b.weight+weight > batchWeight {
+		for group := range slices.Chunk(group, batchWeight) {
+			weight, lanes := size(tier, group...)
+			b := current[group[0].Options]
+			if b == nil || b.weight+weight > batchWeight || b.lanes+lanes > batchLanes {
 				b = &open{}
-				all, current[c.Options] = append(all, b), b
+				all, current[group[0].Options] = append(all, b), b
 			}
-			b.batch, b.weight, b.lanes = append(b.batch, c), b.weight+weight, b.lanes+lanes
+			b.batch, b.weight, b.lanes = append(b.batch, group...), b.weight+weight, b.lanes+lanes
 		}
 	}
 	cost := func(b *open) uint64 { return uint64(b.weight) + b.lanes/lanesPerWeight }

@@ -64,7 +64,12 @@ const maxLocalShare = 0.5
 
 // Render writes a program. Checks without a kernel of their own become
 // branches of one that they share, since compilers charge mostly by the kernel.
-func Render(checks []*check.Check) Program { return render(checks, maxBranches) }
+func Render(checks []*check.Check, device *backend.Facts) Program {
+	if device.Kind&backend.CPU != 0 {
+		return render(checks, cpuBranches)
+	}
+	return render(checks, gpuBranches)
+}
 
 // RenderApart gives every check its own kernel, which runs faster.
 func RenderApart(checks []*check.Check) Program { return render(checks, 1) }
@@ -120,8 +125,9 @@ func render(checks []*check.Check, maxBranches int) Program {
 	return Program{source.String(), entries}
 }
 
-// maxBranches bounds a shared kernel.
-const maxBranches = 256
+// These bound a shared kernel. A CPU driver generates and links code for each
+// kernel apart. A GPU's compiler slows down more than in proportion to a kernel's size.
+const cpuBranches, gpuBranches = 256, 24
 
 // Shared kernels run in work-groups of groupSize, where the device allows it,
 // and in rows of about rowLength. Some drivers compile a kernel again for each

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"conform/backend"
 	"conform/harness/check"
 	"conform/kernels"
 )
@@ -14,7 +15,7 @@ func TestOnlyChecksThatAreApartGetAKernelToThemselves(t *testing.T) {
 		checks = append(checks, &check.Check{Body: "out[i] = 0;", Stride: 1, Apart: apart, Data: &check.Data{}})
 	}
 	var got []string
-	for _, e := range kernels.Render(checks).Entries {
+	for _, e := range kernels.Render(checks, &backend.Facts{}).Entries {
 		got = append(got, e.Kernel)
 	}
 	if want := []string{"shared0", "shared1", "shared0", "shared2"}; !slices.Equal(got, want) {

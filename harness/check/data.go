@@ -33,6 +33,9 @@ type Part struct {
 	// Sweep, if set, lets a device generate the inputs of every block that is
 	// not Repaired. Its blocks hold no Untouched lanes.
 	Sweep *inputs.Sweep
+	// InPlace promises that Fill writes only to memory that the block had or that it allocates
+	// for the block, which may then be overwritten. A part that has a Sweep must keep it.
+	InPlace bool
 	// Screen says that a case which has failed by the end of this part runs no further.
 	Screen bool
 }

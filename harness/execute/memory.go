@@ -67,7 +67,7 @@ func (r *Runner) load(g *group, part int, numbers []int) []*judge.Block {
 	r.enter(Host, g.members)
 	h.reserve(len(numbers))
 	h.group, h.part, h.numbers = g, part, slices.Clone(numbers)
-	if g.parts[part].Sweep == nil {
+	if !g.parts[part].InPlace {
 		// A table may hand over memory of its own, which must not be reused.
 		for i := range blocks {
 			blocks[i] = &judge.Block{}

@@ -191,11 +191,12 @@ func (r *Runner) build(members []*member, options string, apart bool) (backend.P
 	for i, m := range members {
 		checks[i] = m.Check
 	}
-	render := kernels.Render
+	var rendered kernels.Program
 	if apart {
-		render = kernels.RenderApart
+		rendered = kernels.RenderApart(checks)
+	} else {
+		rendered = kernels.Render(checks, r.env.Device)
 	}
-	rendered := render(checks)
 	r.enter(Building, members)
 	program, err := r.device.Build(rendered.Source, options)
 	if refused := new(backend.BuildError); errors.As(err, &refused) {

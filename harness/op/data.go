@@ -130,7 +130,7 @@ func (o *Op) paddedData(env *check.Env) *check.Data {
 
 // tablePart is one block of given inputs. Repairs leave the fixed operands alone where they can.
 func (o *Op) tablePart(env *check.Env, fixed string, columns func() []typeinfo.Column) check.Part {
-	return check.Part{Blocks: 1, Fill: func(_ int, b *check.Block) {
+	return check.Part{Blocks: 1, InPlace: true, Fill: func(_ int, b *check.Block) {
 		table := columns()
 		b.In = slices.Grow(b.In[:0], len(table))[:len(table)]
 		for k, c := range table {
@@ -147,7 +147,7 @@ func (o *Op) tablePart(env *check.Env, fixed string, columns func() []typeinfo.C
 }
 
 func (o *Op) sweepPart(env *check.Env, sweep *inputs.Sweep) check.Part {
-	return check.Part{Blocks: sweep.Blocks, Sweep: sweep, Fill: func(block int, b *check.Block) {
+	return check.Part{Blocks: sweep.Blocks, Sweep: sweep, InPlace: true, Fill: func(block int, b *check.Block) {
 		b.In = slices.Grow(b.In[:0], len(o.Ref.In))[:len(o.Ref.In)]
 		sweep.Fill(block, b.In)
 		o.evaluate(env, b)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,7 +33,7 @@ func Start(trace io.Writer) (*Process, error) {
 		return nil, err
 	}
 	p := &Process{cmd: exec.Command(self, "worker"), events: make(chan Event, 256), log: &log{trace: trace}}
-	p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = append(os.Environ(), variable+"=1"), p.log, time.Second
+	p.cmd.Env, p.cmd.Stderr, p.cmd.WaitDelay = environment(), p.log, time.Second
 	p.cmd.SysProcAttr = detached()
 	in, err := p.cmd.StdinPipe()
 	out, err2 := p.cmd.StdoutPipe()
@@ -55,6 +56,14 @@ func Start(trace io.Writer) (*Process, error) {
 		}
 	}()
 	return p, nil
+}
+
+// environment returns a worker's variables. Of two with one name, the later counts.
+func environment() []string {
+	// A worker has one queue. NVIDIA's driver would set up eight hardware
+	// queues for it, one process at a time.
+	const oneQueue = "CUDA_DEVICE_MAX_CONNECTIONS=1"
+	return slices.Concat([]string{oneQueue}, os.Environ(), []string{variable + "=1"})
 }
 
 // Death is the error for a worker that ended, or was ended, during a request.
