@@ -21,3 +21,6 @@ func killTree(p *os.Process) { _ = p.Kill() }
 
 // wasKilled is false: Windows denies memory rather than killing for it.
 func wasKilled(*os.ProcessState) bool { return false }
+
+// preferThroughput has no counterpart on this system.
+func preferThroughput() {}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"conform/backend"
@@ -25,6 +26,9 @@ func ServeIfAsked(suites []check.Suite, driver backend.Driver) {
 	if os.Getenv(variable) == "" {
 		return
 	}
+	// Every call to the driver comes from this thread.
+	runtime.LockOSThread()
+	preferThroughput()
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(heapLimit)
 	out, err := takeStdout()
