@@ -3,6 +3,7 @@ package class
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 	"unsafe"
 )
 
@@ -16,6 +17,19 @@ func Count(classes []Class, c Class) int { return bytes.Count(bytesOf(classes), 
 // CountCompared returns how many of classes are [Class.Compared].
 func CountCompared(classes []Class) int {
 	return len(classes) - Count(classes, Unspecified) - Count(classes, Undefined)
+}
+
+// AppendAtLeast appends the index of each of classes that is at least c.
+func AppendAtLeast(indices []int, classes []Class, c Class) []int {
+	n := len(indices)
+	indices = slices.Grow(indices, len(classes))[:n+len(classes)]
+	for i, have := range classes {
+		// Storing every index spares a branch that cannot be predicted.
+		if indices[n] = i; have >= c {
+			n++
+		}
+	}
+	return indices[:n]
 }
 
 // Fill sets each of classes to c.

@@ -102,7 +102,7 @@ func (c Conversion) Column(dst, src typeinfo.Column, classes []class.Class) {
 		copy(dst.Bytes, src.Bytes)
 	case c.uniform(dst, src, classes):
 	case c.From.IsFloat() || c.To.IsFloat() && c.From.Bits() == 32:
-		throughFloat64(c, dst, src, classes)
+		throughFloat64[c.From](c, dst, src, classes)
 	default:
 		fromIntegers[c.From](c, dst, src, classes)
 	}

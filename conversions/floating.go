@@ -7,102 +7,117 @@ import (
 	"conform/typeinfo"
 )
 
-// throughFloat64 widens src to float64, which must be exact, a cache-sized piece at a time.
-func throughFloat64(c Conversion, dst, src typeinfo.Column, classes []class.Class) {
-	const piece = 2048
-	n := src.Len()
-	scratch := make([]float64, min(n, piece))
-	for from := 0; from < n; from += piece {
-		to := min(n, from+piece)
-		in := toFloat64(src.Slice(from, to), scratch)
-		fromFloat64s[c.To](c, dst.Slice(from, to), in, classes[from:to])
-	}
+// exact is the source types that a float64 holds exactly, and that Go widens itself.
+type exact interface {
+	int32 | uint32 | float32 | float64
 }
 
-func toFloat64(src typeinfo.Column, scratch []float64) []float64 {
-	switch src.Type {
-	case typeinfo.Half:
+// throughFloat64 holds the loops for the sources that a float64 holds exactly.
+var throughFloat64 = [...]loop{
+	typeinfo.Int: fromExact[int32](), typeinfo.UInt: fromExact[uint32](),
+	typeinfo.Half: fromHalf(), typeinfo.Float: fromExact[float32](), typeinfo.Double: fromExact[float64](),
+}
+
+func fromExact[S exact]() loop {
+	return byTarget([]loop{
+		toInteger[int8, S], toInteger[uint8, S], toInteger[int16, S], toInteger[uint16, S],
+		toInteger[int32, S], toInteger[uint32, S], toInteger[int64, S], toInteger[uint64, S],
+		toFloating[uint16, S], toFloating[uint32, S], toFloating[uint64, S],
+	})
+}
+
+func fromHalf() loop {
+	fromDouble := fromExact[float64]()
+	return func(c Conversion, dst, src typeinfo.Column, classes []class.Class) {
+		widened := make([]float64, src.Len())
 		for i, v := range typeinfo.Lanes[typeinfo.Float16](src) {
-			scratch[i] = v.Float64()
+			widened[i] = v.Float64()
 		}
-	case typeinfo.Float:
-		widenAll[float32](src, scratch)
-	case typeinfo.Int:
-		widenAll[int32](src, scratch)
-	case typeinfo.UInt:
-		widenAll[uint32](src, scratch)
-	default:
-		return typeinfo.Lanes[float64](src)
-	}
-	return scratch[:src.Len()]
-}
-
-func widenAll[S float32 | int32 | uint32](src typeinfo.Column, into []float64) {
-	for i, v := range typeinfo.Lanes[S](src) {
-		into[i] = float64(v)
+		fromDouble(c, dst, typeinfo.View(widened), classes)
 	}
 }
 
-var fromFloat64s = [...]func(Conversion, typeinfo.Column, []float64, []class.Class){
-	toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16],
-	toInteger[int32], toInteger[uint32], toInteger[int64], toInteger[uint64],
-	toFloating[uint16], toFloating[uint32], toFloating[uint64],
-}
-
-func toFloating[Bits typeinfo.Integer](c Conversion, dst typeinfo.Column, in []float64, _ []class.Class) {
-	out, f := typeinfo.Lanes[Bits](dst)[:len(in)], formatOf(c.To, c.Mode)
-	// Within the target's normal exponents, rounding is one addition to the raw bits.
+func toFloating[Bits typeinfo.Integer, S exact](c Conversion, dst, src typeinfo.Column, _ []class.Class) {
+	in, f := typeinfo.Lanes[S](src), formatOf(c.To, c.Mode)
+	out := typeinfo.Lanes[Bits](dst)[:len(in)]
+	// From the target's least normal value on, rounding is one addition to the raw bits.
 	dropped := uint(52-f.fraction) & 63
 	rebias := uint64(1023-f.bias) << 52
-	first, count := rebias+1<<52, uint64(2*f.bias)<<52
+	first := rebias + 1<<52
+	count := typeinfo.Double.Inf() - first
 	carry := [2]uint64{f.carry[0] >> (64 - dropped), f.carry[1] >> (64 - dropped)}
 	toEven, signBit := min(f.toEven, uint64(dropped)), f.signBit
-	for i, x := range in {
-		raw := math.Float64bits(x)
+	for i, v := range in {
+		raw := math.Float64bits(float64(v))
 		sign, magnitude := raw>>63, raw&^(1<<63)
 		if magnitude-first < count {
-			out[i] = Bits(-sign&signBit | (magnitude-rebias+carry[sign]+magnitude>>dropped&toEven)>>dropped)
+			out[i] = Bits(-sign&signBit | min((magnitude-rebias+carry[sign]+magnitude>>dropped&toEven)>>dropped, f.largest[sign]))
 		} else {
-			out[i] = Bits(f.fromFloat64(x))
+			out[i] = Bits(f.fromFloat64(float64(v)))
 		}
 	}
 }
 
-func toInteger[D typeinfo.Integer](c Conversion, dst typeinfo.Column, in []float64, classes []class.Class) {
-	out, classes := typeinfo.Lanes[D](dst)[:len(in)], classes[:len(in)]
-	lowest, highest := int64(c.To.Extend(c.To.Min())), int64(c.To.Max())
+// limits is an integer target's range.
+type limits struct {
+	lowest, highest int64
+	// Values from low to high have a defined result that fits an int64 before it is saturated.
+	low, high float64
+}
+
+func toInteger[D typeinfo.Integer, S exact](c Conversion, dst, src typeinfo.Column, classes []class.Class) {
+	in := typeinfo.Lanes[S](src)
+	out := typeinfo.Lanes[D](dst)[:len(in)]
+	l := limits{lowest: int64(c.To.Extend(c.To.Min())), highest: int64(min(c.To.Max(), math.MaxInt64)), low: -0x1p63, high: math.Nextafter(0x1p63, 0)}
+	if !c.Saturate {
+		l.low, l.high = float64(l.lowest), min(l.high, float64(l.highest))
+	}
+	for i := 0; ; i++ {
+		if i += ordinary(out[i:], in[i:], c.Mode, l); i == len(in) {
+			return
+		}
+		bits, standing := c.atLimit(float64(in[i]))
+		out[i], classes[i] = D(bits), standing
+	}
+}
+
+// ordinary converts lanes up to the first that is not from low to high, and
+// returns how many. It is apart so that its variables stay in registers.
+func ordinary[D typeinfo.Integer, S exact](out []D, in []S, mode Mode, l limits) int {
+	out = out[:len(in)]
+	for i, v := range in {
+		x := float64(v)
+		if !(x >= l.low && x <= l.high) {
+			return i
+		}
+		out[i] = D(min(max(int64(roundToInteger(x, mode)), l.lowest), l.highest))
+	}
+	return len(in)
+}
+
+// atLimit converts a value that is not ordinary to an integer type.
+func (c Conversion) atLimit(x float64) (bits uint64, standing class.Class) {
 	// past is the first integer above the target's range: a power of two, so exact.
-	low, past := float64(lowest), 2*float64(c.To.Max()/2+1)
-	high, mode, saturate := float64(c.To.Max()), c.Mode, c.Saturate
-	for i, x := range in {
-		r := roundToInteger(x, mode)
-		// Go leaves out-of-range results to the architecture; all are replaced below.
-		n := int64(r)
-		if uint64(^D(0)) == math.MaxUint64 && ^D(0) > 0 {
-			if upper := int64(r-0x1p63) | math.MinInt64; r >= 0x1p63 {
-				n = upper
-			}
-		}
-		if r < low {
-			n = lowest
-		}
-		if r >= past {
-			n = highest
-		}
-		if math.IsNaN(r) {
-			n = 0
-		}
-		out[i] = D(n)
-		switch {
-		case saturate || x >= low && x <= high && r < past:
-		case r >= low && r < past:
-			classes[i] = class.Customary
-		default:
-			classes[i] = class.Unspecified
-		}
+	low, past := float64(int64(c.To.Extend(c.To.Min()))), 2*float64(c.To.Max()/2+1)
+	switch r := math.Trunc(roundToInteger(x, c.Mode)); {
+	case math.IsNaN(r):
+		bits, standing = 0, class.Unspecified
+	case r < low:
+		bits, standing = c.To.Min(), class.Unspecified
+	case r >= past:
+		bits, standing = c.To.Max(), class.Unspecified
+	case r >= 0x1p63:
+		bits, standing = uint64(r), class.Defined
+	default:
+		bits, standing = uint64(int64(r)), class.Customary
 	}
+	if c.Saturate {
+		standing = class.Defined
+	}
+	return bits, standing
 }
 
+// roundToInteger leaves rounding toward zero to the conversion that follows.
 func roundToInteger(x float64, mode Mode) float64 {
 	switch mode {
 	case RTE:
@@ -112,6 +127,6 @@ func roundToInteger(x float64, mode Mode) float64 {
 	case RTN:
 		return math.Floor(x)
 	default:
-		return math.Trunc(x)
+		return x
 	}
 }

@@ -16,11 +16,14 @@ var fromIntegers = [...]loop{
 }
 
 func fromInteger[S typeinfo.Integer]() loop {
-	targets := [...]loop{
+	return byTarget([]loop{
 		resize[int8, S], resize[uint8, S], resize[int16, S], resize[uint16, S],
 		resize[int32, S], resize[uint32, S], resize[int64, S], resize[uint64, S],
 		integerToFloating[uint16, S], integerToFloating[uint32, S], integerToFloating[uint64, S],
-	}
+	})
+}
+
+func byTarget(targets []loop) loop {
 	return func(c Conversion, dst, src typeinfo.Column, classes []class.Class) {
 		targets[c.To](c, dst, src, classes)
 	}

@@ -99,7 +99,12 @@ func (c Column) Fill(bits uint64) {
 	if len(c.Bytes) > 0 {
 		c.Set(0, bits)
 	}
-	for done := c.Type.Size(); done < len(c.Bytes); done *= 2 {
+	c.Repeat(1)
+}
+
+// Repeat fills c with copies of its first n lanes.
+func (c Column) Repeat(n int) {
+	for done := n * c.Type.Size(); done < len(c.Bytes); done *= 2 {
 		copy(c.Bytes[done:], c.Bytes[:done])
 	}
 }

@@ -97,22 +97,28 @@ func Lay(operands []Operand, tuples []Tuple) []typeinfo.Column {
 		}
 		runs[scalars] = append(runs[scalars], t)
 	}
-	lanes := make([][]uint64, len(operands))
-	for _, scalars := range order {
-		// Sixteen rounds of a list whose length is prime to 2 and 3 visit every position.
-		run := runs[scalars]
+	// Sixteen rounds of a list whose length is prime to 2 and 3 visit every position.
+	lanesOf := func(run []Tuple) int { return (16*len(run) + Period - 1) / Period * Period }
+	total := 0
+	for scalars, run := range runs {
 		for len(run)%2 == 0 || len(run)%3 == 0 {
 			run = append(run, run[len(run)/2])
 		}
-		for i := range (16*len(run) + Period - 1) / Period * Period {
-			for k := range lanes {
-				lanes[k] = append(lanes[k], run[i%len(run)][k])
-			}
-		}
+		runs[scalars], total = run, total+lanesOf(run)
 	}
 	columns := make([]typeinfo.Column, len(operands))
 	for k, o := range operands {
-		columns[k] = typeinfo.ColumnOf(o.Type, lanes[k])
+		columns[k] = typeinfo.NewColumn(o.Type, total)
+		start := 0
+		for _, scalars := range order {
+			run := runs[scalars]
+			rounds := columns[k].Slice(start, start+lanesOf(run))
+			for i, t := range run {
+				rounds.Set(i, t[k])
+			}
+			rounds.Repeat(len(run))
+			start += rounds.Len()
+		}
 	}
 	return columns
 }

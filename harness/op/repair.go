@@ -2,7 +2,9 @@ package op
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"conform/class"
 	"conform/harness/check"
@@ -43,40 +45,46 @@ func (o *Op) repair(env *check.Env, b *check.Block, fixed string, from class.Cla
 
 // nudge tries each of the repairs on the lanes whose class is at least from,
 // and returns those that none would help. It leaves b's Tolerance out of date.
-func (o *Op) nudge(env *check.Env, b *check.Block, fixed string, from class.Class) (bad []int, changed bool) {
-	for i, c := range b.Classes {
-		if c >= from {
-			bad = append(bad, i)
-		}
-	}
+func (o *Op) nudge(env *check.Env, b *check.Block, fixed string, from class.Class) (left []int, changed bool) {
+	w, _ := spareWorkshops.Get().(*workshop)
+	defer spareWorkshops.Put(w)
+	w.lanes = class.AppendAtLeast(w.lanes[:0], b.Classes, from)
+	bad, trial := w.lanes, &w.trial
 	if len(bad) == 0 {
 		return nil, false
 	}
-	var trial check.Block
-	trial.In = make([]typeinfo.Column, len(b.In))
+	trial.In = slices.Grow(trial.In[:0], len(b.In))[:len(b.In)]
 	for _, step := range o.repairs(fixed) {
 		for k, in := range b.In {
 			trial.In[k].Reset(in.Type, len(bad))
 			trial.In[k].Gather(in, bad)
 		}
 		step(trial.In)
-		o.evaluate(env, &trial)
+		o.evaluate(env, trial)
 		for k, in := range b.In {
 			in.Scatter(trial.In[k], bad)
 		}
 		b.Want.Scatter(trial.Want, bad)
-		left := bad[:0]
+		still := bad[:0]
 		for j, i := range bad {
 			if b.Classes[i] = trial.Classes[j]; b.Classes[i] >= from {
-				left = append(left, i)
+				still = append(still, i)
 			}
 		}
-		if bad = left; len(bad) == 0 {
+		if bad = still; len(bad) == 0 {
 			break
 		}
 	}
-	return bad, true
+	return slices.Clone(bad), true
 }
+
+// workshop is the memory for one nudge. It is reused, as that of [steps] is.
+type workshop struct {
+	lanes []int
+	trial check.Block
+}
+
+var spareWorkshops = sync.Pool{New: func() any { return new(workshop) }}
 
 // repairs returns the changes to try on unsuitable operands, mildest first.
 func (o *Op) repairs(fixed string) (steps []func([]typeinfo.Column)) {
