@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,10 @@ const keptMessage = 4 << 10
 
 // run runs a batch, reports what it can, and returns the batches that must still run.
 func (s *slot) run(ctx context.Context, b batch) (left []batch, err error) {
+	if t := s.vitals.hopeless(b[0].Options); t != nil {
+		s.queue.emit(s.condemnAll(b, t.status, "not tried, since even a trivial kernel fails: "+t.message)...)
+		return nil, nil
+	}
 	var failed []results.Outcome
 	t, err := s.try(ctx, attempt{program: b, options: b[0].Options}, func(o results.Outcome) {
 		if o.Status == results.Fail && len(b) > 1 {
@@ -104,19 +109,21 @@ func (s *slot) explain(ctx context.Context, program batch, t *trouble, seen bool
 		t.rest = t.rest.without(t.suspects)
 	}
 	hopeless := len(program) == 1 && seen
-	if t.stage == execute.Building && len(program) > 1 && !seen {
-		// If not even a trivial program builds, there is nobody to single out.
-		trivial, err := s.try(ctx, attempt{options: program[0].Options}, nil)
-		if err != nil {
+	if len(program) > 1 && !seen {
+		// If not even a trivial kernel runs, there is nobody to single out.
+		hopeless, err = s.isHopeless(ctx, program[0].Options)
+		if errors.As(err, new(lostError)) && t.stage == execute.Running {
+			// These may be what stopped the device, so a resumed run must not meet them again.
+			return s.condemnAll(t.suspects, t.status, "the device stopped working during this case: "+t.message), true, err
+		} else if err != nil {
 			return nil, false, err
 		}
-		hopeless = trivial != nil
+		if hopeless {
+			t.suspects, t.rest = slices.Concat(t.suspects, t.rest), nil
+		}
 	}
 	if hopeless {
-		for _, c := range t.suspects {
-			outcomes = append(outcomes, s.condemn(c, t.status, t.message))
-		}
-		return outcomes, true, nil
+		return s.condemnAll(t.suspects, t.status, t.message), true, nil
 	}
 
 	if len(program) > 1 {
@@ -174,6 +181,13 @@ func (s *slot) repeat(ctx context.Context, program batch, t *trouble, outcomes [
 		outcomes[i] = verdict
 	}
 	return outcomes, nil
+}
+
+func (s *slot) condemnAll(cases batch, status results.Status, message string) (outcomes []results.Outcome) {
+	for _, c := range cases {
+		outcomes = append(outcomes, s.condemn(c, status, message))
+	}
+	return outcomes
 }
 
 func (s *slot) condemn(c *check.Case, status results.Status, message string) results.Outcome {

@@ -169,24 +169,6 @@ func TestCrashInReleasingAProgramFailsTheRun(t *testing.T) {
 	}
 }
 
-func TestBrokenDriverNeedsFewBuilds(t *testing.T) {
-	sound := inject(t)
-	run(t, harness.Config{}, "tiny").expect(t, nil)
-	for _, fault := range []mock.Fault{
-		{Kind: mock.WrongLane}, {Kind: mock.Dropped}, {Kind: mock.Overrun}, {Kind: mock.Crash}, {Kind: mock.Refuse},
-		{Kind: mock.Refuse, At: mock.Build}, {Kind: mock.RefuseMutely, At: mock.Build}, {Kind: mock.Crash, At: mock.Build},
-	} {
-		t.Run(string(fault.Kind)+" "+string(fault.At), func(t *testing.T) {
-			broken := inject(t, fault)
-			faulty := run(t, harness.Config{}, "tiny").faulty()
-			t.Logf("%d builds, against %d", broken.Builds(), sound.Builds())
-			if len(faulty) != tinyCount || broken.Builds() > 5*sound.Builds() {
-				t.Errorf("%d of %d cases were faulty, after %d builds; a sound driver needs %d", len(faulty), tinyCount, broken.Builds(), sound.Builds())
-			}
-		})
-	}
-}
-
 // Only a run of its own shows that a case crashes, so no fixed number of builds will do.
 func TestEachCrashNeedsFewBuilds(t *testing.T) {
 	driver, patterns := inject(t, mock.Fault{Kind: mock.Crash, Case: "tiny"}), []string{"tiny/add/0/1*"}

@@ -15,7 +15,7 @@ func (p *Pool) probeOptions(ctx context.Context) error {
 	s.queue = newQueue(nil, nil)
 	t, err := s.try(ctx, attempt{}, nil)
 	if t != nil {
-		return fmt.Errorf("not even an empty program builds with the options %q: %s", p.config.BuildOptions, t.message)
+		return fmt.Errorf("not even a trivial kernel runs with the options %q: %s", p.config.BuildOptions, t.message)
 	}
 	return err
 }

@@ -54,6 +54,7 @@ type Pool struct {
 	working atomic.Int32
 	// readBack is set once the fill or the digest kernel has taken a worker down.
 	readBack atomic.Bool
+	vitals   vitals
 
 	mu    sync.Mutex
 	times execute.Times

@@ -188,6 +188,7 @@ func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*
 	switch {
 	case err == nil && end.Error == "":
 		s.addTimes(end.Times)
+		s.vitals.worked.Store(true)
 		return nil, nil
 	case err == nil:
 		t.status, t.message, t.starved, t.blamed = results.Fail, end.Error, end.OutOfMemory, map[string][]string{}

@@ -158,6 +158,12 @@ type kernel struct {
 
 func (k *kernel) Launch(r backend.Range, args []backend.Arg) error {
 	l := decode(k.sites, r, args)
+	// A kernel without sites is the harness's trivial one, whose last argument counts its work-items.
+	if l.lanes > 0 || len(k.sites) == 0 && number(args[len(args)-1]) > 0 {
+		if err := k.program.driver.step(Compute, &program{options: k.program.options}); err != nil {
+			return err
+		}
+	}
 	if l.lanes == 0 {
 		// A launch that runs no case meets only the faults that are for every launch.
 		if err := disrupt(Launch, k.program.driver.strikes(Launch, nil, k.program)); err != nil {

@@ -72,6 +72,8 @@ const (
 	Build    Step = "build"
 	Allocate Step = "allocate"
 	Launch   Step = "launch"
+	// Compute is a launch that has work to do. It belongs to no case.
+	Compute Step = "compute"
 	// Release lets go of a program.
 	Release Step = "release"
 )

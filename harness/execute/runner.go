@@ -15,6 +15,7 @@ import (
 	"conform/harness/judge"
 	"conform/kernels"
 	"conform/results"
+	"conform/typeinfo"
 )
 
 // Stage is what a runner is busy with. It tells a supervisor whom to blame if
@@ -110,8 +111,8 @@ type group struct {
 	members []*member
 }
 
-// Run runs cases that have the same build options. With no cases, it builds
-// a trivial program. An error other than a build's leaves the device in doubt.
+// Run runs cases that have the same build options. With no cases, it runs
+// a trivial kernel. An error other than a build's leaves the device in doubt.
 func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, observer Observer) (Times, error) {
 	r.options, r.observer, r.stage, r.since, r.times = options, observer, Host, time.Now(), Times{}
 	err := r.run(cases, buildOptions)
@@ -123,7 +124,7 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	start := time.Now()
 	members := r.prepare(cases)
 	if len(cases) == 0 {
-		return r.buildTrivial(buildOptions)
+		return r.runTrivial(buildOptions)
 	}
 	if len(members) == 0 {
 		return nil
@@ -156,11 +157,13 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	return nil
 }
 
-// buildTrivial shows whether the driver can build and launch any kernel at all.
-func (r *Runner) buildTrivial(buildOptions string) error {
-	trivial := &check.Check{Body: "out[i] = 0;", Stride: 1, Data: &check.Data{}}
-	program, err := r.build([]*member{{Entry: kernels.Entry{Check: trivial}}}, r.env.Options(buildOptions), false)
+// runTrivial shows whether the driver gets through any kernel at all. What that writes does not matter.
+func (r *Runner) runTrivial(buildOptions string) error {
+	zeros := check.Table(nil, typeinfo.UInt, func() check.Block { return check.Block{Want: typeinfo.NewColumn(typeinfo.UInt, 1)} })
+	g := &group{zeros, zeros.Parts(), []*member{{Entry: kernels.Entry{Check: &check.Check{Body: "out[i] = 0;", Stride: 1, Data: zeros}}}}}
+	program, err := r.build(g.members, r.env.Options(buildOptions), false)
 	if err == nil {
+		err = r.runPlace(g, nil)
 		program.Release()
 	}
 	return err

@@ -90,15 +90,13 @@ func boundedOps(t typeinfo.Type) (ops []op.Op) {
 
 // weightOf returns the cost of compiling a call.
 func weightOf(f *mathref.Func, t typeinfo.Type) int {
-	weight := polynomialWeight
-	switch f {
-	case mathref.Lgamma, mathref.Tgamma, mathref.Pow, mathref.Pown, mathref.Powr, mathref.Rootn, mathref.Tan, mathref.Atan2, mathref.Atan2Pi:
-		weight *= 2
+	switch {
+	case slices.Contains([]*mathref.Func{mathref.Sin, mathref.Cos, mathref.Tan, mathref.Tgamma, mathref.Pow, mathref.Pown, mathref.Powr}, f):
+		return routineWeight
+	case t == typeinfo.Double:
+		return polynomialWeight * doubleFactor
 	}
-	if t == typeinfo.Double {
-		weight *= doubleFactor
-	}
-	return weight
+	return polynomialWeight
 }
 
 // bounded declares a call of the built-in named by b's key, with inputs that suit it.
@@ -149,6 +147,7 @@ func reducedOps() (ops []op.Op) {
 		if takesAngle {
 			half.Domains = []*inputs.Domain{smallAngles}
 		}
+		half.Weight = weightOf(f, typeinfo.Float)
 		native := bounded(typeinfo.Float, ulp.Bounded{
 			Key: "native_" + f.Name, Func: f, Bounds: ulp.Everywhere(none), Class: onlyModerate, Flushes: true, Native: true,
 		})

@@ -24,6 +24,8 @@ const (
 	polynomialWeight  = 5
 	// doubleFactor is how many times longer the polynomials for double are.
 	doubleFactor = 3
+	// routineWeight is for the functions with loops or long special cases, in any type.
+	routineWeight = 40
 )
 
 // Ops returns the suite's declarations. They are shared: do not change them.
