@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"conform/harness/check"
+	"conform/typeinfo"
 )
 
 // A batch is closed at batchWeight of code to compile, or at batchLanes to
-// run; only a single group goes past them. Neither depends on the job count,
-// so a selection always gives the same programs.
+// run. Neither depends on the job count, so a selection always gives the same programs.
 const batchWeight, batchLanes = 192, 1 << 31
 
 // lanesPerWeight is roughly how many lanes run in the time that one simple expression compiles.
@@ -43,14 +43,19 @@ func plan(cases []*check.Case, tier check.Tier) []batch {
 	var all []*open
 	current := map[string]*open{}
 	for _, group := range groups(cases) {
-		for group := range slices.Chunk(group, batchWeight) {
-			weight, lanes := size(tier, group...)
-			b := current[group[0].Options]
-			if b == nil || b.weight+weight > batchWeight || b.lanes+lanes > batchLanes {
+		weight, lanes := size(tier, group...)
+		b := current[group[0].Options]
+		if b != nil && (b.weight+weight > batchWeight || b.lanes+lanes > batchLanes) {
+			b = nil
+		}
+		// The widths of an operation stay together even if they are too heavy, which also starts them early.
+		for widths := range slices.Chunk(group, len(typeinfo.Widths)) {
+			weight, lanes := size(tier, widths...)
+			if b == nil || b.weight+weight > batchWeight {
 				b = &open{}
 				all, current[group[0].Options] = append(all, b), b
 			}
-			b.batch, b.weight, b.lanes = append(b.batch, group...), b.weight+weight, b.lanes+lanes
+			b.batch, b.weight, b.lanes = append(b.batch, widths...), b.weight+weight, b.lanes+lanes
 		}
 	}
 	cost := func(b *open) uint64 { return uint64(b.weight) + b.lanes/lanesPerWeight }

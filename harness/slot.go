@@ -157,13 +157,17 @@ func (s *slot) try(ctx context.Context, a attempt, got func(results.Outcome)) (*
 	return t, err
 }
 
+// threads returns the slot's share of the cores, which grows as the others run out of work.
+func (s *slot) threads() int {
+	return max(1, runtime.GOMAXPROCS(0)/max(1, min(int(s.working.Load()), s.queue.waiting())))
+}
+
 // ask runs a job once.
 func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*trouble, error) {
 	if err := s.open(ctx, nil); err != nil {
 		return nil, err
 	}
 	job := &worker.Job{Cases: a.program.names(), BuildOptions: a.options, Options: a.Options}
-	job.Threads = max(1, runtime.GOMAXPROCS(0)/max(1, min(int(s.working.Load()), s.queue.waiting())))
 	job.Memory = deviceShare(s.Env.Device, len(s.slots))
 	job.ReadBack = job.ReadBack || s.readBack.Load()
 	open := make([]bool, len(a.program))
@@ -173,8 +177,13 @@ func (s *slot) ask(ctx context.Context, a attempt, got func(results.Outcome)) (*
 		}
 	}
 	var last worker.Event
+	allowed := s.threads()
 	s.jobs++
-	end, err := s.process.Ask(ctx, worker.Request{Job: job}, s.config.Timeout, func(e worker.Event) {
+	end, err := s.process.Ask(ctx, worker.Request{Job: job, Threads: allowed}, s.config.Timeout, func(e worker.Event) {
+		if threads := s.threads(); threads > allowed {
+			allowed = threads
+			s.process.Allow(threads)
+		}
 		if e.Outcome == nil {
 			last = e
 		} else if i := e.Cases[0]; open[i] {

@@ -127,7 +127,7 @@ func render(checks []*check.Check, maxBranches int) Program {
 
 // These bound a shared kernel. A CPU driver generates and links code for each
 // kernel apart. A GPU's compiler slows down more than in proportion to a kernel's size.
-const cpuBranches, gpuBranches = 256, 24
+const cpuBranches, gpuBranches = 256, 48
 
 // Shared kernels run in work-groups of groupSize, where the device allows it,
 // and in rows of about rowLength. Some drivers compile a kernel again for each

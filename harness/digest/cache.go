@@ -19,7 +19,7 @@ import (
 const keptBuilds = 3
 
 // Cache stores summaries. It only ever saves time: an entry that cannot be
-// read, written or verified counts as absent. The nil Cache stores nothing.
+// read, written or verified counts as absent. The nil Cache and the empty key store nothing.
 type Cache struct {
 	// folder returns the folder of this build, or "".
 	folder func() string
@@ -78,7 +78,7 @@ func claim(root, build string) string {
 }
 
 func (c *Cache) path(key string) string {
-	if c == nil || c.folder() == "" {
+	if c == nil || key == "" || c.folder() == "" {
 		return ""
 	}
 	name := sha256.Sum256([]byte(key))

@@ -17,8 +17,9 @@ type foreseenPart struct {
 	part int
 }
 
-// Foresee summarizes the sweeps of some cases, in the order that they run in, until the context ends.
-func Foresee(ctx context.Context, env *check.Env, cases []check.Case) Foresight {
+// Foresee summarizes the sweeps of some cases that are not cached, in the order
+// that they run in, until the context ends.
+func Foresee(ctx context.Context, env *check.Env, cache *digest.Cache, cases []check.Case) Foresight {
 	var (
 		foresight = Foresight{}
 		digests   inputDigests
@@ -35,8 +36,11 @@ func Foresee(ctx context.Context, env *check.Env, cases []check.Case) Foresight 
 			continue
 		}
 		for p, part := range g.data.Parts() {
+			if !shouldSweep(env, len(g.members), part) || cache.Load(cacheKey(env, g.data, part), part.Blocks) != nil {
+				continue
+			}
 			var summaries []digest.Summary
-			for n := 0; n < part.Blocks && ctx.Err() == nil && shouldSweep(env, len(g.members), part) && (n == 0 || !summaries[0].NeedsHost()); n++ {
+			for n := 0; n < part.Blocks && ctx.Err() == nil && (n == 0 || !summaries[0].NeedsHost()); n++ {
 				part.Fill(n, &block)
 				summaries = append(summaries, digest.Resummarize(&block, &digests.of(part.Sweep)[n]))
 			}

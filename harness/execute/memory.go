@@ -76,7 +76,7 @@ func (r *Runner) load(g *group, part int, numbers []int) []*judge.Block {
 	} else {
 		copy(blocks, h.blocks)
 	}
-	r.parallel(len(numbers), func(_, i int) { blocks[i].Fill(g.data, g.parts[part], numbers[i]) })
+	r.parallel(len(numbers), func(i int) { blocks[i].Fill(g.data, g.parts[part], numbers[i]) })
 	return blocks
 }
 
@@ -87,7 +87,12 @@ func (h *hostBlocks) reserve(n int) {
 }
 
 // parallel calls do for each i below n, on the threads that the runner may use.
-func (r *Runner) parallel(n int, do func(thread, i int)) {
+func (r *Runner) parallel(n int, do func(i int)) {
+	spread(r.supervisor.Threads(), n, func(_, i int) { do(i) })
+}
+
+// spread calls do for each i below n, on so many threads.
+func spread(threads, n int, do func(thread, i int)) {
 	var next atomic.Int64
 	work := func(thread int) {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
@@ -95,7 +100,7 @@ func (r *Runner) parallel(n int, do func(thread, i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for thread := 1; thread < min(n, r.options.Threads); thread++ {
+	for thread := 1; thread < min(n, threads); thread++ {
 		helpers.Go(func() { work(thread) })
 	}
 	work(0)

@@ -35,7 +35,7 @@ func (r *Runner) readBack(g *group, members []*member, part int, numbers []int) 
 	for _, t := range g.data.In {
 		size += blockBytes(t)
 	}
-	for numbers := range slices.Chunk(numbers, max(chunkBytes/size, r.options.Threads)) {
+	for numbers := range slices.Chunk(numbers, max(chunkBytes/size, r.supervisor.Threads())) {
 		if members = hopeful(members); len(members) == 0 {
 			break
 		}
@@ -204,7 +204,7 @@ func (c *chunk) round(members []*member) ([]finding, error) {
 		for i := range members {
 			before, output, behind := slot(data, i)
 			findings[i] = finding{make([]*judge.Verdict, len(c.blocks)), overrun(before, behind)}
-			c.parallel(len(c.blocks), func(_, j int) { findings[i].verdicts[j] = c.blocks[j].Judge(output[c.starts[j]:c.starts[j+1]]) })
+			c.parallel(len(c.blocks), func(j int) { findings[i].verdicts[j] = c.blocks[j].Judge(output[c.starts[j]:c.starts[j+1]]) })
 		}
 	})
 }

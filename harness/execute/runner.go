@@ -23,9 +23,8 @@ type Options struct {
 	Place *judge.Place
 	// Excerpt, if set, replaces the data of the cases that run.
 	Excerpt *check.Excerpt
-	// Threads is how many cores references may use, and Memory how many bytes the device's buffers may.
-	Threads int
-	Memory  uint64
+	// Memory is how many bytes the device's buffers may take.
+	Memory uint64
 	// ReadBack keeps to the kernels under test, and reads every output back.
 	ReadBack bool
 	// Careful waits for each case before its digest kernel, so that trouble in either is told from the other's.
@@ -47,11 +46,11 @@ type Runner struct {
 	foreseen     Foresight
 	inputDigests inputDigests
 
-	options  Options
-	observer Observer
-	stage    Stage
-	since    time.Time
-	times    Times
+	options    Options
+	supervisor Supervisor
+	stage      Stage
+	since      time.Time
+	times      Times
 }
 
 // NewRunner returns a runner. The cache and the foresight may be nil.
@@ -71,8 +70,8 @@ type member struct {
 
 // Run runs cases that have the same build options. With no cases, it runs
 // a trivial kernel. An error other than a build's leaves the device in doubt.
-func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, observer Observer) (Times, error) {
-	r.options, r.observer, r.stage, r.since, r.times = options, observer, Host, time.Now(), Times{}
+func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, supervisor Supervisor) (Times, error) {
+	r.options, r.supervisor, r.stage, r.since, r.times = options, supervisor, Host, time.Now(), Times{}
 	err := r.run(cases, buildOptions)
 	r.times[r.stage] += time.Since(r.since)
 	return r.times, err
@@ -109,7 +108,7 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 		}
 		for i, m := range g.members {
 			outcomes[i].Seconds = building + time.Since(start).Seconds()/float64(len(g.members))
-			r.observer.Done(m.index, outcomes[i])
+			r.supervisor.Done(m.index, outcomes[i])
 		}
 	}
 	return nil
@@ -131,7 +130,7 @@ func (r *Runner) runTrivial(buildOptions string) error {
 func (r *Runner) prepare(cases []check.Case) (members []*member) {
 	for i, c := range cases {
 		if made := c.Make(r.env); made.Skip != "" {
-			r.observer.Done(i, results.Outcome{Name: c.Name, Status: results.Skip, Message: made.Skip})
+			r.supervisor.Done(i, results.Outcome{Name: c.Name, Status: results.Skip, Message: made.Skip})
 		} else {
 			if e := r.options.Excerpt; e != nil {
 				made = e.Of(made)

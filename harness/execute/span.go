@@ -50,7 +50,7 @@ func (s *span) run(members []*member) error {
 	launches := append(members[len(members)-1:len(members):len(members)], members...)
 	var verdicts [][]*judge.Verdict
 	for i := 0; i < len(launches) && s.sweeper.distrust == ""; i++ {
-		v, err := s.launch(launches[i])
+		v, err := s.launch(launches[i], i == len(members))
 		if err == nil && i == 0 {
 			err = s.checkPoison(v)
 		}
@@ -113,8 +113,8 @@ func (s *span) withBlocks(positions []int, use func(at []int, blocks []*judge.Bl
 	return nil
 }
 
-// launch runs one case, and returns the verdict on each block.
-func (s *span) launch(m *member) ([]*judge.Verdict, error) {
+// launch runs one case, and returns the verdict on each block. The last leaves no poison.
+func (s *span) launch(m *member, last bool) ([]*judge.Verdict, error) {
 	s.enter(Running, []*member{m})
 	if err := m.launch(len(s.numbers)*inputs.BlockLanes, s.in, s.out, guardSize); err != nil {
 		return nil, err
@@ -125,7 +125,11 @@ func (s *span) launch(m *member) ([]*judge.Verdict, error) {
 		}
 		s.enter(Helping, nil)
 	}
-	sums, err := s.sweeper.digests(s.out, s.next, guardSize, s.group.data.Out, len(s.numbers))
+	poison := s.next
+	if last {
+		poison = nil
+	}
+	sums, err := s.sweeper.digests(s.out, poison, guardSize, s.group.data.Out, len(s.numbers))
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +168,7 @@ func (s *span) settle(m *member, at []int, blocks []*judge.Block, sums []uint64,
 	}
 	s.enter(Host, []*member{m})
 	honest := slices.Repeat([]bool{true}, len(at))
-	s.parallel(len(at), func(_, i int) {
+	s.parallel(len(at), func(i int) {
 		if j := at[i]; verdicts[j] == nil {
 			verdict := *blocks[i].Judge(scratch(i))
 			verdicts[j], honest[i] = &verdict, digest.Of(typeinfo.Column{Bytes: scratch(i)}) == sums[j]

@@ -25,10 +25,12 @@ const (
 // Times is how long a runner spent in each stage.
 type Times [Helping + 1]time.Duration
 
-// Observer follows a batch. Cases go by their index in it.
-type Observer interface {
+// Supervisor follows a batch, and shares out the cores. Cases go by their index in it.
+type Supervisor interface {
 	Enter(stage Stage, cases []int)
 	Done(index int, outcome results.Outcome)
+	// Threads returns how many cores references may use for now: at least one.
+	Threads() int
 }
 
 func (r *Runner) enter(stage Stage, members []*member) {
@@ -39,5 +41,5 @@ func (r *Runner) enter(stage Stage, members []*member) {
 	for i, m := range members {
 		indices[i] = m.index
 	}
-	r.observer.Enter(stage, indices)
+	r.supervisor.Enter(stage, indices)
 }

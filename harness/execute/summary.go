@@ -41,13 +41,11 @@ func (r *Runner) sweep(g *group, p int) (err error) {
 			return err
 		}
 	}
-	part, key := g.parts[p], r.cacheKey(g, p)
-	summaries := r.foreseen.take(g, p)
-	stored := key == ""
-	if !stored {
-		if all := r.cache.Load(key, part.Blocks); all != nil {
-			summaries, stored = all, true
-		}
+	part, key := g.parts[p], cacheKey(r.env, g.data, g.parts[p])
+	summaries := r.cache.Load(key, part.Blocks)
+	stored := summaries != nil
+	if foreseen := r.foreseen.take(g, p); !stored {
+		summaries = foreseen
 	}
 	summaries = r.summarize(g, p, summaries, 1)
 	size := r.chunkBlocks(g.data)
@@ -88,13 +86,13 @@ func (r *Runner) readBackInstead(g *group, members []*member, part int, numbers 
 
 // cacheKey names everything, beside the code, that a part's summaries depend
 // on. It is empty for a part that is not cached.
-func (r *Runner) cacheKey(g *group, p int) string {
-	part, device := g.parts[p], r.device.Facts()
-	if g.data.Key == "" || part.Blocks < cachedBlocks {
+func cacheKey(env *check.Env, data *check.Data, part check.Part) string {
+	device := env.Device
+	if data.Key == "" || part.Blocks < cachedBlocks {
 		return ""
 	}
-	key := fmt.Sprintln(g.data.Key, part.Sweep.Key, part.Blocks, device.Embedded, r.env.BuildOptions)
-	for _, t := range append([]typeinfo.Type{g.data.Out}, g.data.In...) {
+	key := fmt.Sprintln(data.Key, part.Sweep.Key, part.Blocks, device.Embedded, env.BuildOptions)
+	for _, t := range append([]typeinfo.Type{data.Out}, data.In...) {
 		if t.IsFloat() {
 			key += fmt.Sprintln(device.FP(t))
 		}
@@ -130,13 +128,14 @@ func (r *Runner) summarize(g *group, p int, summaries []digest.Summary, n int) [
 			from = 0
 		}
 		blocks := r.load(g, p, count(from, n))
-		r.parallel(n-from, func(_, i int) { summaries[from+i] = digest.Resummarize(&blocks[i].Block, &known[from+i]) })
+		r.parallel(n-from, func(i int) { summaries[from+i] = digest.Resummarize(&blocks[i].Block, &known[from+i]) })
 		return summaries
 	}
 	r.enter(Host, g.members)
 	r.host.group = nil
-	r.host.reserve(max(1, r.options.Threads))
-	r.parallel(n-from, func(thread, i int) {
+	threads := r.supervisor.Threads()
+	r.host.reserve(threads)
+	spread(threads, n-from, func(thread, i int) {
 		b := &r.host.blocks[thread].Block
 		part.Fill(from+i, b)
 		summaries[from+i] = digest.Resummarize(b, &known[from+i])

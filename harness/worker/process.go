@@ -121,6 +121,12 @@ func (p *Process) Ask(ctx context.Context, r Request, timeout time.Duration, fol
 	}
 }
 
+// Allow lets the job in progress use more threads. It is for the follow of [Process.Ask].
+func (p *Process) Allow(threads int) {
+	// If the worker is dead, the events show it.
+	_ = p.requests.Encode(Request{Threads: threads, Aside: true})
+}
+
 // autopsy finds out why the worker's events ended.
 func (p *Process) autopsy() *Death {
 	// A dying process closes its pipes just before it has an exit status.

@@ -22,6 +22,10 @@ type Request struct {
 	// Next names the cases that will probably run once the device is open.
 	Next []string
 	Job  *Job
+	// Threads is how many cores references may use from now on.
+	Threads int
+	// Aside marks a request that only sets Threads. It may come during a job, and has no answer.
+	Aside bool
 	// Trace writes every call to the driver to the standard error.
 	Trace bool
 }

@@ -40,7 +40,7 @@ func newReporter(out io.Writer) *reporter {
 	return r
 }
 
-// Enter implements execute.Observer.
+// Enter implements execute.Supervisor.
 func (r *reporter) Enter(stage execute.Stage, cases []int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -52,7 +52,7 @@ func (r *reporter) Enter(stage execute.Stage, cases []int) {
 	}
 }
 
-// Done implements execute.Observer.
+// Done implements execute.Supervisor.
 func (r *reporter) Done(index int, o results.Outcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

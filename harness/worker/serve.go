@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 
 	"conform/backend"
 	"conform/harness/catalog"
@@ -45,7 +46,9 @@ func ServeIfAsked(suites []check.Suite, driver backend.Driver) {
 			if in.Decode(&r) != nil {
 				os.Exit(0)
 			}
-			requests <- r
+			if s.threads.Store(int32(r.Threads)); !r.Aside {
+				requests <- r
+			}
 		}
 	}()
 	for r := range requests {
@@ -57,8 +60,12 @@ type server struct {
 	catalog *catalog.Catalog
 	driver  backend.Driver
 	*reporter
-	runner *execute.Runner
+	runner  *execute.Runner
+	threads atomic.Int32
 }
+
+// Threads implements execute.Supervisor.
+func (s *server) Threads() int { return max(1, int(s.threads.Load())) }
 
 func (s *server) serve(r Request) *End {
 	var trace io.Writer
@@ -86,11 +93,11 @@ func (s *server) serve(r Request) *End {
 
 func (s *server) open(env *check.Env, next []string, trace io.Writer) error {
 	ctx, opened := context.WithCancel(context.Background())
-	foresight := make(chan execute.Foresight)
+	foresight, cache := make(chan execute.Foresight), digest.UserCache()
 	go func() {
 		// A case that cannot be found is reported by its job.
 		cases, _ := s.find(next)
-		foresight <- execute.Foresee(ctx, env, cases)
+		foresight <- execute.Foresee(ctx, env, cache, cases)
 	}()
 	device, err := s.driver.Open(env.Device.PlatformIndex, env.Device.DeviceIndex, trace)
 	opened()
@@ -101,7 +108,7 @@ func (s *server) open(env *check.Env, next []string, trace io.Writer) error {
 	if got := device.Facts(); got.Name != env.Device.Name || got.Driver != env.Device.Driver {
 		return fmt.Errorf("the device changed during the run: it is now %s, with driver %s", got.Name, got.Driver)
 	}
-	s.runner = execute.NewRunner(device, env, digest.UserCache(), foreseen)
+	s.runner = execute.NewRunner(device, env, cache, foreseen)
 	return nil
 }
 
@@ -120,5 +127,5 @@ func (s *server) run(job *Job) (execute.Times, error) {
 	if err != nil {
 		return execute.Times{}, err
 	}
-	return s.runner.Run(cases, job.BuildOptions, job.Options, s.reporter)
+	return s.runner.Run(cases, job.BuildOptions, job.Options, s)
 }

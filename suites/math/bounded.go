@@ -93,6 +93,8 @@ func weightOf(f *mathref.Func, t typeinfo.Type) int {
 	switch {
 	case slices.Contains([]*mathref.Func{mathref.Sin, mathref.Cos, mathref.Tan, mathref.Tgamma, mathref.Pow, mathref.Pown, mathref.Powr}, f):
 		return routineWeight
+	case t == typeinfo.Double && (f == mathref.Lgamma || f == mathref.Rootn):
+		return routineWeight
 	case t == typeinfo.Double:
 		return polynomialWeight * doubleFactor
 	}

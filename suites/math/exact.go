@@ -150,7 +150,7 @@ func exactOps(t typeinfo.Type) (ops []op.Op) {
 	}
 	division := func(e ulp.Exact, out typeinfo.Type) op.Op {
 		o := two(e, out)
-		o.Screen, o.Weight = shortDivisions(t), routineWeight/2
+		o.Screen, o.Weight = shortDivisions(t), routineWeight*t.Size()/8
 		return o
 	}
 	for _, e := range []ulp.Exact{
