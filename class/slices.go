@@ -16,6 +16,9 @@ func Count(classes []Class, c Class) int { return bytes.Count(bytesOf(classes), 
 
 // CountCompared returns how many of classes are [Class.Compared].
 func CountCompared(classes []Class) int {
+	if Count(classes, Defined) == len(classes) {
+		return len(classes)
+	}
 	return len(classes) - Count(classes, Unspecified) - Count(classes, Undefined)
 }
 

@@ -64,12 +64,19 @@ const maxLocalShare = 0.5
 
 // Render writes a program. Checks without a kernel of their own become
 // branches of one that they share, since compilers charge mostly by the kernel.
-func Render(checks []*check.Check, device *backend.Facts) Program {
-	if device.Kind&backend.CPU != 0 {
+func Render(checks []*check.Check, device *backend.Facts, options string) Program {
+	switch {
+	case device.Kind&backend.CPU != 0:
 		return render(checks, cpuBranches)
+	case isUnoptimised(options) && slices.ContainsFunc(checks, func(c *check.Check) bool { return !c.Bulk }):
+		// A GPU's driver reserves a kernel's private memory for every work-item that the device can hold.
+		return RenderApart(checks)
 	}
 	return render(checks, gpuBranches)
 }
+
+// isUnoptimised reports whether build options keep every variable of every branch in private memory at once.
+func isUnoptimised(options string) bool { return strings.Contains(options, "-cl-opt-disable") }
 
 // RenderApart gives every check its own kernel, which runs faster.
 func RenderApart(checks []*check.Check) Program { return render(checks, 1) }
@@ -135,10 +142,9 @@ const cpuBranches, gpuBranches = 256, 48
 const groupSize, rowLength = 256, 1 << 15
 
 // GroupLimit returns the largest work-group for a shared kernel that allows
-// most. Unoptimised, it has every variable of every branch in
-// private memory at once, and a CPU driver keeps a whole group's on one stack.
+// most. A CPU driver keeps a whole group's private memory on one stack.
 func GroupLimit(options string, most int) int {
-	if strings.Contains(options, "-cl-opt-disable") {
+	if isUnoptimised(options) {
 		return min(most, 8)
 	}
 	return most

@@ -99,7 +99,7 @@ func (r *reproducer) write(w io.Writer, env *check.Env, h *record.Header) error 
 			checks = append(checks, made)
 		}
 	}
-	c, program := checks[subject], kernels.Render(checks, env.Device)
+	c, program := checks[subject], kernels.Render(checks, env.Device, env.Options(r.Subject.Options))
 	block := r.Excerpt.Fill(c)
 	f := &file{
 		Header: h, expectation: r.expect(c, &block), Name: r.Subject.Name, Story: r.story(h), Facts: env.Device,

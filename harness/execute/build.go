@@ -29,7 +29,7 @@ func (r *Runner) build(members []*member, options string, apart bool) (backend.P
 	if apart {
 		rendered = kernels.RenderApart(checks)
 	} else {
-		rendered = kernels.Render(checks, r.env.Device)
+		rendered = kernels.Render(checks, r.env.Device, options)
 	}
 	r.enter(Building, members)
 	program, err := r.device.Build(rendered.Source, options)

@@ -35,6 +35,12 @@ func (g *growing) release() {
 	*g = growing{}
 }
 
+func release(buffers []growing) {
+	for i := range buffers {
+		buffers[i].release()
+	}
+}
+
 // guardSize bytes of a known pattern lie before and after each output. The
 // size keeps the output aligned for any vector.
 const guardSize = 1024

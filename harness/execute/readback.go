@@ -90,9 +90,7 @@ func (c *chunk) runAlone(m *member) error {
 
 func (r *Runner) releaseBuffers() {
 	r.out.release()
-	for k := range r.in {
-		r.in[k].release()
-	}
+	release(r.in[:])
 }
 
 func (c *chunk) record(members []*member, findings []finding, overwritten bool) {

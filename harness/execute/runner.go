@@ -86,6 +86,10 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	if len(members) == 0 {
 		return nil
 	}
+	if r.sweeper != nil && !slices.ContainsFunc(cases, func(c check.Case) bool { return c.Lanes != nil }) {
+		// Small tables need no large buffers, but the driver may need room for their private memory.
+		r.sweeper.releaseBuffers()
+	}
 	program, err := r.build(members, r.env.Options(buildOptions), r.options.Excerpt == nil && isLong(cases, r.env.Tier))
 	if err != nil {
 		return err

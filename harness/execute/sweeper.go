@@ -45,6 +45,12 @@ func newSweeper(device backend.Device) (*sweeper, error) {
 	return s, err
 }
 
+func (s *sweeper) releaseBuffers() {
+	release(s.in[:])
+	release(s.out[:])
+	s.staged = staged{}
+}
+
 // blockBytes is the size of one block of a sweep.
 func blockBytes(t typeinfo.Type) int { return inputs.BlockLanes * t.Size() }
 

@@ -151,7 +151,8 @@ func (o *Op) sweepPart(env *check.Env, sweep *inputs.Sweep) check.Part {
 		b.In = slices.Grow(b.In[:0], len(o.Ref.In))[:len(o.Ref.In)]
 		sweep.Fill(block, b.In)
 		o.evaluate(env, b)
-		if b.Void = class.CountCompared(b.Classes) == 0; !b.Void {
+		compared := class.CountCompared(b.Classes)
+		if b.Void = compared == 0; !b.Void && compared < len(b.Classes) {
 			o.repair(env, b, o.Scalars, class.Unspecified)
 		}
 	}}

@@ -88,20 +88,10 @@ func (f literalForm) columns(lanes int, value func(k, lane int) uint64) []typein
 
 // table returns one statement's operands, or nil if no row suits its constants.
 func (f literalForm) table(env *check.Env, constants, rows []inputs.Tuple) []typeinfo.Column {
-	b := check.Block{In: f.columns(len(rows)*f.width, func(k, lane int) uint64 {
-		row, j := lane/f.width, lane%f.width
-		if f.isScalar(k) {
-			j = 0
-		}
-		switch left := len(rows) - 1 - row; {
-		case f.isConstant(k):
-			return constants[j][k]
-		case left < neighbours && f.relatesToConstant(k):
-			at := int(f.constant[0] - 'a')
-			return neighbour(f.Ref.In[k], f.Ref.In[at].Extend(constants[j][at]), left)
-		}
-		return rows[(row+37*j)%len(rows)][k]
-	})}
+	var b check.Block
+	for k := range f.Ref.In {
+		b.In = append(b.In, f.operand(k, constants, rows))
+	}
 	f.evaluate(env, &b)
 	// Until the text is written, the lanes of a folded vector may still change. Scalars never do.
 	fixed := f.Scalars + f.Scalars
@@ -128,6 +118,37 @@ func (f literalForm) table(env *check.Env, constants, rows []inputs.Tuple) []typ
 		}
 	}
 	return b.In
+}
+
+// operand returns one operand of a statement: a vector for each row.
+func (f literalForm) operand(k int, constants, rows []inputs.Tuple) typeinfo.Column {
+	t := f.Ref.In[k]
+	c := typeinfo.NewColumn(t, len(rows)*f.width)
+	for lane := range f.width {
+		j := lane
+		if f.isScalar(k) {
+			j = 0
+		}
+		if f.isConstant(k) {
+			c.Set(lane, constants[j][k])
+			continue
+		}
+		// Each lane goes through the rows from a start of its own.
+		for row, from := 0, 37*j%len(rows); row < len(rows); row++ {
+			c.Set(row*f.width+lane, rows[from][k])
+			if from++; from == len(rows) {
+				from = 0
+			}
+		}
+		for n := 0; n < neighbours && f.relatesToConstant(k); n++ {
+			at := int(f.constant[0] - 'a')
+			c.Set((len(rows)-1-n)*f.width+lane, neighbour(t, f.Ref.In[at].Extend(constants[j][at]), n))
+		}
+	}
+	if f.isConstant(k) {
+		c.Repeat(f.width)
+	}
+	return c
 }
 
 // relatesToConstant reports whether run-time operand k and the constant are both integers.

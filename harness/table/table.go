@@ -67,6 +67,27 @@ func (t *Table) Put(values ...Value) {
 	}
 }
 
+// Fact is a scalar that an expression gives. Reports show its Value's Expr in place of Code.
+type Fact struct {
+	Value
+	Code string
+}
+
+// PutFacts is Put for many scalars of the output's type. It stores four at a
+// time, since compilers take time in proportion to the square of a block's stores.
+func (t *Table) PutFacts(facts []Fact) {
+	const width = 4
+	for some := range slices.Chunk(facts, width) {
+		at, codes := t.out.add(nil, width), make([]string, width)
+		for j := range codes {
+			f := some[j%len(some)]
+			t.Expect(f.Value)
+			codes[j] = fmt.Sprintf("(%s)(%s)", f.Type, f.Code)
+		}
+		t.Do("*(global %[1]s *)(dst + %[2]d) = (%[1]s)(%[3]s);", t.out.element.Vector(width), at, strings.Join(codes, ", "))
+	}
+}
+
 // Store is like Put, but returns the statement, for use in a function that takes "dst".
 // An integer scalar that is narrower than the output lanes is widened.
 func (t *Table) Store(v Value) string {

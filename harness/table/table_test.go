@@ -108,7 +108,7 @@ func TestJointCasesShareKernelsWithinLocalMemory(t *testing.T) {
 	fifth := int(device.LocalMemory / 5)
 	program := kernels.Render([]*check.Check{
 		joint(false, 3, fifth), joint(true, 3, 1), joint(false, 5, 1), joint(false, 3, fifth), joint(false, 3, fifth), joint(true, 3, 1),
-	}, &device)
+	}, &device, "")
 	var places []string
 	for _, e := range program.Entries {
 		places = append(places, fmt.Sprint(e.Kernel, ":", e.Branch))

@@ -133,6 +133,7 @@ func (s *site) apart(a, b string) table.Value {
 // variable, or of the second element of an array in a buffer.
 func (s *site) structs(packed bool) {
 	s.Expression = fmt.Sprintf("the address of a %s in a %s struct", s.vector, s.space)
+	var all []table.Fact
 	for k, shape := range shapes(s.vector, packed) {
 		offsets, size := shape.Layout()
 		object, offset := fmt.Sprint("$s", k), offsets[shape.at]
@@ -154,9 +155,10 @@ func (s *site) structs(packed bool) {
 			s.stagger(object, size)
 		}
 		for _, fact := range facts {
-			s.Do("%s = %s;", s.Expect(fact.As(fact.Expr+" for "+shape.String())), fact.Expr)
+			all = append(all, table.Fact{Value: fact.As(fact.Expr + " for " + shape.String()), Code: fact.Expr})
 		}
 	}
+	s.PutFacts(all)
 }
 
 // shape is a struct that holds the vector as its member "v", at an index.
