@@ -57,9 +57,17 @@ func toyOps() []op.Op {
 	not := op.Unary("not", func(a uint16) (uint16, class.Class) { return ^a, class.Defined })
 	xor := op.Binary("xor", func(a, b uint32) (uint32, class.Class) { return a ^ b, class.Defined })
 	and := op.Binary("and", func(a, b uint32) (uint32, class.Class) { return a & b, class.Defined })
+	// The few undefined inputs leave most blocks of the sweep as they were generated.
+	or := op.Binary("or", func(a, b uint32) (uint32, class.Class) {
+		if a>>16 == 0x4d4b && b%2 == 0 {
+			return 0, class.Undefined
+		}
+		return a | b, class.Defined
+	})
 	return []op.Op{
 		{Name: "not", Expr: "~a", Ref: not, FullLanes: 1 << 18},
 		{Name: "xor", Expr: "a ^ b", Ref: xor, FullLanes: 1 << 18},
+		{Name: "or", Expr: "a | b", Ref: or, FullLanes: 1 << 18},
 		{Name: "and", Expr: "a & b", Ref: and, FullLanes: 1 << 18},
 	}
 }

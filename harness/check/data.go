@@ -50,6 +50,8 @@ type Block struct {
 	// Tolerance, if set, may allow answers other than Want.
 	Tolerance Tolerance
 
+	// Generated tells the Fill of a sweep that In already holds what the Sweep generates for the block.
+	Generated bool
 	// Repaired says that In differs from what the part's Sweep generates.
 	Repaired bool
 	// Void says that no lane can be compared; the block is not run.

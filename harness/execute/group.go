@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"conform/harness/check"
 	"conform/harness/judge"
@@ -13,7 +14,7 @@ import (
 // group is the members that share their data.
 type group struct {
 	data    *check.Data
-	parts   []check.Part
+	parts   func() []check.Part
 	members []*member
 }
 
@@ -23,7 +24,7 @@ func groupsOf(members []*member) (groups []*group) {
 		data := m.Check.Data
 		g := byKey[data.Key]
 		if g == nil || m.Check.Kernel != nil {
-			g = &group{data: data}
+			g = &group{data: data, parts: sync.OnceValue(data.Parts)}
 			if groups = append(groups, g); data.Key != "" && m.Check.Kernel == nil {
 				byKey[data.Key] = g
 			}
@@ -39,7 +40,6 @@ func (r *Runner) runGroup(g *group) ([]results.Outcome, error) {
 	if reason := g.members[0].tooLarge(); reason != "" {
 		return []results.Outcome{{Name: g.members[0].name, Status: results.Skip, Message: reason}}, nil
 	}
-	g.parts = g.data.Parts()
 	if err := r.runPlace(g, r.options.Place); err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (r *Runner) runPlace(g *group, at *judge.Place) error {
 		// A case on its own must meet what it met among others.
 		sharing = sweptBlocks
 	}
-	for p, part := range g.parts {
+	for p, part := range g.parts() {
 		var err error
 		if !r.options.ReadBack && shouldSweep(r.env, sharing, part) {
 			err = r.sweep(g, p)

@@ -71,9 +71,11 @@ func (r *Runner) load(g *group, part int, numbers []int) []*judge.Block {
 		return blocks
 	}
 	r.enter(Host, g.members)
-	h.reserve(len(numbers))
+	for len(h.blocks) < len(numbers) {
+		h.blocks = append(h.blocks, &judge.Block{})
+	}
 	h.group, h.part, h.numbers = g, part, slices.Clone(numbers)
-	if !g.parts[part].InPlace {
+	if !g.parts()[part].InPlace {
 		// A table may hand over memory of its own, which must not be reused.
 		for i := range blocks {
 			blocks[i] = &judge.Block{}
@@ -82,14 +84,8 @@ func (r *Runner) load(g *group, part int, numbers []int) []*judge.Block {
 	} else {
 		copy(blocks, h.blocks)
 	}
-	r.parallel(len(numbers), func(i int) { blocks[i].Fill(g.data, g.parts[part], numbers[i]) })
+	r.parallel(len(numbers), func(i int) { blocks[i].Fill(g.data, g.parts()[part], numbers[i]) })
 	return blocks
-}
-
-func (h *hostBlocks) reserve(n int) {
-	for len(h.blocks) < n {
-		h.blocks = append(h.blocks, &judge.Block{})
-	}
 }
 
 // parallel calls do for each i below n, on the threads that the runner may use.

@@ -8,7 +8,6 @@ import (
 
 	"conform/backend"
 	"conform/harness/check"
-	"conform/harness/digest"
 	"conform/harness/judge"
 	"conform/kernels"
 	"conform/results"
@@ -33,9 +32,9 @@ type Options struct {
 
 // Runner runs batches on one device, one after another, reusing its memory.
 type Runner struct {
-	device backend.Device
-	env    *check.Env
-	cache  *digest.Cache
+	device    backend.Device
+	env       *check.Env
+	foresight *Foresight
 
 	in      [check.MaxInputs]growing
 	out     growing
@@ -43,19 +42,19 @@ type Runner struct {
 	poison  []byte
 	sweeper *sweeper
 
-	foreseen     Foresight
-	inputDigests inputDigests
-
 	options    Options
 	supervisor Supervisor
-	stage      Stage
-	since      time.Time
-	times      Times
+	// later are the groups of the batch that have yet to run.
+	later []*group
+
+	stage Stage
+	since time.Time
+	times Times
 }
 
-// NewRunner returns a runner. The cache and the foresight may be nil.
-func NewRunner(device backend.Device, env *check.Env, cache *digest.Cache, foreseen Foresight) *Runner {
-	return &Runner{device: device, env: env, cache: cache, foreseen: foreseen}
+// NewRunner returns a runner for the foresight's environment.
+func NewRunner(device backend.Device, foresight *Foresight) *Runner {
+	return &Runner{device: device, env: foresight.env, foresight: foresight}
 }
 
 // member is one case of the batch.
@@ -73,6 +72,7 @@ type member struct {
 func (r *Runner) Run(cases []check.Case, buildOptions string, options Options, supervisor Supervisor) (Times, error) {
 	r.options, r.supervisor, r.stage, r.since, r.times = options, supervisor, Host, time.Now(), Times{}
 	err := r.run(cases, buildOptions)
+	r.foresight.forget()
 	r.times[r.stage] += time.Since(r.since)
 	return r.times, err
 }
@@ -100,7 +100,7 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 	}
 	groups := groupsOf(members)
 	for n, g := range groups {
-		start = time.Now()
+		start, r.later = time.Now(), groups[n+1:]
 		outcomes, err := r.runGroup(g)
 		if err != nil {
 			return err
@@ -121,7 +121,7 @@ func (r *Runner) run(cases []check.Case, buildOptions string) error {
 // runTrivial shows whether the driver gets through any kernel at all. What that writes does not matter.
 func (r *Runner) runTrivial(buildOptions string) error {
 	zeros := check.Table(nil, typeinfo.UInt, func() check.Block { return check.Block{Want: typeinfo.NewColumn(typeinfo.UInt, 1)} })
-	g := &group{zeros, zeros.Parts(), []*member{{Entry: kernels.Entry{Check: &check.Check{Body: "out[i] = 0;", Stride: 1, Data: zeros}}}}}
+	g := &group{zeros, zeros.Parts, []*member{{Entry: kernels.Entry{Check: &check.Check{Body: "out[i] = 0;", Stride: 1, Data: zeros}}}}}
 	program, err := r.build(g.members, r.env.Options(buildOptions), false)
 	if err == nil {
 		err = r.runPlace(g, nil)

@@ -66,7 +66,7 @@ func (s *span) fillInputs() error {
 		}
 	}
 	for k := 0; k < len(s.in) && len(repaired) < len(s.numbers); k++ {
-		if err := s.sweeper.generate(s.in[k], s.group.parts[s.part].Sweep, k, s.numbers); err != nil {
+		if err := s.sweeper.generate(s.in[k], s.group.parts()[s.part].Sweep, k, s.numbers); err != nil {
 			return err
 		}
 	}

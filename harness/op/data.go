@@ -148,8 +148,10 @@ func (o *Op) tablePart(env *check.Env, fixed string, columns func() []typeinfo.C
 
 func (o *Op) sweepPart(env *check.Env, sweep *inputs.Sweep) check.Part {
 	return check.Part{Blocks: sweep.Blocks, Sweep: sweep, InPlace: true, Fill: func(block int, b *check.Block) {
-		b.In = slices.Grow(b.In[:0], len(o.Ref.In))[:len(o.Ref.In)]
-		sweep.Fill(block, b.In)
+		if !b.Generated {
+			b.In = slices.Grow(b.In[:0], len(o.Ref.In))[:len(o.Ref.In)]
+			sweep.Fill(block, b.In)
+		}
 		o.evaluate(env, b)
 		compared := class.CountCompared(b.Classes)
 		if b.Void = compared == 0; !b.Void && compared < len(b.Classes) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"conform/backend"
@@ -93,22 +94,23 @@ func (s *server) serve(r Request) *End {
 
 func (s *server) open(env *check.Env, next []string, trace io.Writer) error {
 	ctx, opened := context.WithCancel(context.Background())
-	foresight, cache := make(chan execute.Foresight), digest.UserCache()
-	go func() {
+	foresight := execute.NewForesight(env, digest.UserCache())
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() {
 		// A case that cannot be found is reported by its job.
 		cases, _ := s.find(next)
-		foresight <- execute.Foresee(ctx, env, cache, cases)
-	}()
+		foresight.Prepare(ctx, cases)
+	})
 	device, err := s.driver.Open(env.Device.PlatformIndex, env.Device.DeviceIndex, trace)
 	opened()
-	foreseen := <-foresight
+	meanwhile.Wait()
 	if err != nil {
 		return err
 	}
 	if got := device.Facts(); got.Name != env.Device.Name || got.Driver != env.Device.Driver {
 		return fmt.Errorf("the device changed during the run: it is now %s, with driver %s", got.Name, got.Driver)
 	}
-	s.runner = execute.NewRunner(device, env, cache, foreseen)
+	s.runner = execute.NewRunner(device, foresight)
 	return nil
 }
 
