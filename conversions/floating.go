@@ -60,58 +60,54 @@ func toFloating[Bits typeinfo.Integer, S exact](c Conversion, dst, src typeinfo.
 
 // limits is an integer target's range.
 type limits struct {
+	Conversion
+	// least and most are the limits' bits, and lowest and highest their values as far as an int64 reaches.
+	least, most     uint64
 	lowest, highest int64
-	// Values from low to high have a defined result that fits an int64 before it is saturated.
+	// past is the first integer above the range: a power of two, so exact.
+	past float64
+	// Values from low to high are ordinary: their result is defined, and fits an int64 before it is saturated.
 	low, high float64
 }
 
-func toInteger[D typeinfo.Integer, S exact](c Conversion, dst, src typeinfo.Column, classes []class.Class) {
-	in := typeinfo.Lanes[S](src)
-	out := typeinfo.Lanes[D](dst)[:len(in)]
-	l := limits{lowest: int64(c.To.Extend(c.To.Min())), highest: int64(min(c.To.Max(), math.MaxInt64)), low: -0x1p63, high: math.Nextafter(0x1p63, 0)}
+func limitsOf(c Conversion) limits {
+	l := limits{Conversion: c, least: c.To.Min(), most: c.To.Max(), low: -0x1p63, high: math.Nextafter(0x1p63, 0)}
+	l.lowest, l.highest, l.past = int64(c.To.Extend(l.least)), int64(min(l.most, math.MaxInt64)), 2*float64(l.most/2+1)
 	if !c.Saturate {
 		l.low, l.high = float64(l.lowest), min(l.high, float64(l.highest))
 	}
-	for i := 0; ; i++ {
-		if i += ordinary(out[i:], in[i:], c.Mode, l); i == len(in) {
-			return
-		}
-		bits, standing := c.atLimit(float64(in[i]))
-		out[i], classes[i] = D(bits), standing
-	}
+	return l
 }
 
-// ordinary converts lanes up to the first that is not from low to high, and
-// returns how many. It is apart so that its variables stay in registers.
-func ordinary[D typeinfo.Integer, S exact](out []D, in []S, mode Mode, l limits) int {
-	out = out[:len(in)]
+func toInteger[D typeinfo.Integer, S exact](c Conversion, dst, src typeinfo.Column, classes []class.Class) {
+	in, l := typeinfo.Lanes[S](src), limitsOf(c)
+	out, classes := typeinfo.Lanes[D](dst)[:len(in)], classes[:len(in)]
 	for i, v := range in {
 		x := float64(v)
-		if !(x >= l.low && x <= l.high) {
-			return i
+		if r := roundToInteger(x, l.Mode); x >= l.low && x <= l.high {
+			out[i] = D(min(max(int64(r), l.lowest), l.highest))
+		} else {
+			bits, standing := l.extraordinary(math.Trunc(r))
+			out[i], classes[i] = D(bits), standing
 		}
-		out[i] = D(min(max(int64(roundToInteger(x, mode)), l.lowest), l.highest))
 	}
-	return len(in)
 }
 
-// atLimit converts a value that is not ordinary to an integer type.
-func (c Conversion) atLimit(x float64) (bits uint64, standing class.Class) {
-	// past is the first integer above the target's range: a power of two, so exact.
-	low, past := float64(int64(c.To.Extend(c.To.Min()))), 2*float64(c.To.Max()/2+1)
-	switch r := math.Trunc(roundToInteger(x, c.Mode)); {
+// extraordinary converts a value that is not ordinary, once it is rounded.
+func (l *limits) extraordinary(r float64) (bits uint64, standing class.Class) {
+	switch {
 	case math.IsNaN(r):
 		bits, standing = 0, class.Unspecified
-	case r < low:
-		bits, standing = c.To.Min(), class.Unspecified
-	case r >= past:
-		bits, standing = c.To.Max(), class.Unspecified
+	case r < float64(l.lowest):
+		bits, standing = l.least, class.Unspecified
+	case r >= l.past:
+		bits, standing = l.most, class.Unspecified
 	case r >= 0x1p63:
 		bits, standing = uint64(r), class.Defined
 	default:
 		bits, standing = uint64(int64(r)), class.Customary
 	}
-	if c.Saturate {
+	if l.Saturate {
 		standing = class.Defined
 	}
 	return bits, standing
