@@ -113,16 +113,16 @@ func (l *limits) extraordinary(r float64) (bits uint64, standing class.Class) {
 	return bits, standing
 }
 
-// roundToInteger leaves rounding toward zero to the conversion that follows.
+// roundToInteger takes a canonical mode. It leaves rounding toward zero to the conversion that follows.
 func roundToInteger(x float64, mode Mode) float64 {
 	switch mode {
+	case RTZ:
+		return x
 	case RTE:
 		return math.RoundToEven(x)
 	case RTP:
 		return math.Ceil(x)
-	case RTN:
-		return math.Floor(x)
 	default:
-		return x
+		return math.Floor(x)
 	}
 }

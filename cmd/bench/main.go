@@ -33,7 +33,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.cts, "cts", "", "the `folder` in which the CTS was built")
 	flags.StringVar(&b.conform, "conform", "bin/conform", "the `program` to time")
-	flags.DurationVar(&b.limit, "limit", 20*time.Minute, "stop each run of the CTS after this long")
+	flags.DurationVar(&b.limit, "limit", 30*time.Minute, "stop each run of the CTS after this long")
 	selector := flags.String("device", "", "the device, as for conform run")
 	only := flags.String("only", "", "a regular `expression` for the rows to run")
 	warm := flags.Bool("warm", true, "repeat each run with the caches that the first one filled")

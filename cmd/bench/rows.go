@@ -26,7 +26,7 @@ type row struct {
 }
 
 func allRows() []row {
-	return []row{integers(), vectors(), sampledConversions(), math("float", "-[16]", "-d"), math("double", "-[8]", "-f")}
+	return []row{integers(), vectors(), allConversions(), sampledConversions(), math("float", "-[16]", "-d"), math("double", "-[8]", "-f")}
 }
 
 // integers leaves out the CTS's long tests, whose operators the quick ones repeat.
@@ -54,8 +54,13 @@ func vectors() row {
 	return row{name: "vectors", program: "test_vectors", cases: cases}
 }
 
+func allConversions() row {
+	cases := []string{"--tier", "full", "conversions/convert_*/*/buffer", "conversions/implicit_*/*/buffer"}
+	return row{name: "conversions (all)", program: "test_conversions", cases: cases}
+}
+
 // sampledConversions draws pairs of types, and takes every conversion between
-// them. Each type is a source once. All pairs would take the CTS most of an hour.
+// them. Each type is a source once.
 func sampledConversions() row {
 	r := row{name: "conversions (sample)", program: "test_conversions", cases: []string{"--tier", "full"}}
 	types := slices.DeleteFunc(slices.Clone(typeinfo.All), func(t typeinfo.Type) bool { return t == typeinfo.Half })
