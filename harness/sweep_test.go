@@ -47,6 +47,16 @@ func TestSweepComparesAsManyLanesAsReadingBack(t *testing.T) {
 	}
 }
 
+// Its extra launch has left the right answers on the device by then.
+func TestLastCaseOfASweepMeetsPoisonToo(t *testing.T) {
+	for _, kind := range []mock.Kind{mock.Unwritten, mock.Dropped} {
+		fault := inSweep(kind, last)
+		fault.After++
+		onGPU(t, fault)
+		run(t, full, swept).expect(t, statuses{last: results.Fail})
+	}
+}
+
 func TestFaultInASweepCostsOnlyItsCase(t *testing.T) {
 	for _, kind := range []mock.Kind{mock.WrongLane, mock.Unwritten, mock.Dropped, mock.Overrun, mock.Underrun, mock.SpoilInput} {
 		for _, name := range []string{victim, last} {

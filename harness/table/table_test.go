@@ -159,3 +159,27 @@ func TestLayoutAgreesWithACCompiler(t *testing.T) {
 		t.Errorf("%v:\n%.2000s", err, out)
 	}
 }
+
+func TestFactsAreStoredWhereTheyAreExpected(t *testing.T) {
+	c := made(table.Case{Out: typeinfo.UInt, Items: 1, Write: func(t *table.Table) {
+		var facts []table.Fact
+		for n := range uint64(6) {
+			facts = append(facts, table.Fact{Value: table.Constant("fact", typeinfo.UInt, 10+n), Code: fmt.Sprint(10 + n)})
+		}
+		t.Put(table.Constant("9", typeinfo.UInt, 9))
+		t.PutFacts(facts)
+	}}, mock.Device()).Check
+	var b check.Block
+	c.Data.Parts()[0].Fill(0, &b)
+	if got, want := typeinfo.Lanes[uint32](b.Want)[4:], []uint32{10, 11, 12, 13, 14, 15, 14, 15}; !slices.Equal(got, want) {
+		t.Errorf("%v is expected, want %v", got, want)
+	}
+	for _, store := range []string{
+		"*(global uint4 *)(dst + 4) = (uint4)((uint)(10), (uint)(11), (uint)(12), (uint)(13));",
+		"*(global uint4 *)(dst + 8) = (uint4)((uint)(14), (uint)(15), (uint)(14), (uint)(15));",
+	} {
+		if !strings.Contains(c.Body, store) {
+			t.Errorf("%s is not in\n%s", store, c.Body)
+		}
+	}
+}
