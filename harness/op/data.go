@@ -153,8 +153,7 @@ func (o *Op) sweepPart(env *check.Env, sweep *inputs.Sweep) check.Part {
 			sweep.Fill(block, b.In)
 		}
 		o.evaluate(env, b)
-		compared := class.CountCompared(b.Classes)
-		if b.Void = compared == 0; !b.Void && compared < len(b.Classes) {
+		if b.Void = class.CountCompared(b.Classes) == 0; !b.Void {
 			o.repair(env, b, o.Scalars, class.Unspecified)
 		}
 	}}

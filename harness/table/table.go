@@ -74,7 +74,7 @@ type Fact struct {
 }
 
 // PutFacts is Put for many scalars of the output's type. It stores four at a
-// time, since compilers take time in proportion to the square of a block's stores.
+// time, which compiles faster.
 func (t *Table) PutFacts(facts []Fact) {
 	const width = 4
 	for some := range slices.Chunk(facts, width) {

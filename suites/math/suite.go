@@ -24,7 +24,7 @@ const (
 	polynomialWeight  = 5
 	// doubleFactor is how many times longer the polynomials for double are.
 	doubleFactor = 3
-	// routineWeight is for the functions with loops or long special cases, in any type.
+	// routineWeight is for the functions with loops or long special cases.
 	routineWeight = 40
 )
 
